@@ -21,10 +21,12 @@
     <module>formats</module>
     <module>expressions</module>
     <module>operators</module>
+    <module>rowdata</module>
     <module>sql</module>
     <module>catalog</module>
     <module>broker</module>
     <module>connectors/api</module>
+    <module>connectors/flink-api</module>
     <module>connectors/keyed</module>
     <module>connectors/server-process</module>
     <module>connectors/hbase-server</module>
@@ -34,6 +36,7 @@
     <module>connectors/kafka</module>
     <module>connectors/files</module>
     <module>planner</module>
+    <module>flink-sql</module>
     <module>engine</module>
     <module>benchmarks</module>
     <module>cli</module>
@@ -150,6 +153,21 @@
       </dependency>
       <dependency>
         <groupId>dev.millrace</groupId>
+        <artifactId>millrace-rowdata</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-connector-flink-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-flink-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
         <artifactId>millrace-engine</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -166,6 +184,26 @@
       <dependency>
         <groupId>org.apache.flink</groupId>
         <artifactId>flink-clients</artifactId>
+        <version>${flink.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-table-common</artifactId>
+        <version>${flink.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-table-runtime</artifactId>
+        <version>${flink.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-table-api-java-bridge</artifactId>
+        <version>${flink.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-table-planner_2.12</artifactId>
         <version>${flink.version}</version>
       </dependency>
       <dependency>

@@ -18,11 +18,13 @@ class LayersTest {
     private static final List<String> LAYERS = List.of(
             "cli",
             "engine",
+            "flinksql",
             "planner",
             "connector",
             "broker",
             "catalog",
             "sql",
+            "rowdata",
             "operator",
             "expression",
             "format",
@@ -46,12 +48,12 @@ class LayersTest {
 
     @Test
     void theCommandLineHoldsNoSqlLogic() {
-        forbid(List.of("cli"), packages(List.of("planner", "sql", "operator", "expression")));
+        forbid(List.of("cli"), packages(List.of("flinksql", "planner", "sql", "operator", "expression")));
     }
 
     @Test
     void codeThatRunsInTasksKnowsNoCatalogOrSyntax() {
-        forbid(List.of("operator", "expression", "format", "core"), packages(List.of("catalog", "sql")));
+        forbid(List.of("rowdata", "operator", "expression", "format", "core"), packages(List.of("catalog", "sql")));
     }
 
     @Test
@@ -59,7 +61,9 @@ class LayersTest {
         slices().matching("dev.millrace.connector.(*)..")
                 .should()
                 .notDependOnEachOther()
-                .ignoreDependency(alwaysTrue(), resideInAnyPackage("..connector.keyed", "..connector.server"))
+                .ignoreDependency(
+                        alwaysTrue(),
+                        resideInAnyPackage("..connector.keyed", "..connector.flink..", "..connector.server"))
                 .check(CLASSES);
     }
 
@@ -72,7 +76,6 @@ class LayersTest {
                         "expression",
                         "sql",
                         "catalog",
-                        "connector",
                         "planner.bind",
                         "planner.rewrite",
                         "planner.logical",
@@ -84,6 +87,15 @@ class LayersTest {
                         "operator.flow",
                         "operator.state"),
                 "org.apache.flink..");
+    }
+
+    @Test
+    void connectorsKnowNeitherFlinksRuntimeNorItsPlanner() {
+        forbid(
+                List.of("connector"),
+                "org.apache.flink.streaming..",
+                "org.apache.flink.runtime..",
+                "org.apache.flink.table.planner..");
     }
 
     private static void forbid(List<String> users, String... used) {

@@ -6,8 +6,8 @@ import java.io.Serializable;
 /** Turns messages into the columns that a job uses. Used by one thread. */
 public interface Decoder {
     /**
-     * Gives exactly one row for each message, in order, and never throws because of what a message holds. The values of
-     * a row that is skipped or set aside mean nothing.
+     * Gives one row for each message, in order, unless it calls {@link Findings#traceTo}. It never throws because of what
+     * a message holds. The values of a row that is skipped or set aside mean nothing.
      */
     Batch decode(Messages messages, Findings findings);
 

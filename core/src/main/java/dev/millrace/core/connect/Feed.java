@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A partitioned, replayable log of messages, such as a Kafka topic. */
 public interface Feed extends Serializable {
@@ -27,6 +28,19 @@ public interface Feed extends Serializable {
         /** Just past the last message that can be read now. */
         Map<Integer, Long> endPositions();
 
+        /** Where reading stops for good, if this feed ends by itself. Asked once, when a job first starts. */
+        default Optional<Map<Integer, Long>> finalPositions() {
+            return Optional.empty();
+        }
+
+        /**
+         * Where the rows that a table already had end, if this feed begins with them. The job reads its other feeds only
+         * after that. Asked once, when a job first starts.
+         */
+        default Map<Integer, Long> loadedPositions() {
+            return Map.of();
+        }
+
         @Override
         void close();
     }
@@ -38,6 +52,11 @@ public interface Feed extends Serializable {
 
         /** Adds a partition to those being read. */
         void assign(int partition, long position);
+
+        /** The same, with the bookmark of the last messages that were read before the position, or an empty one. */
+        default void resume(int partition, long position, byte[] bookmark) {
+            assign(partition, position);
+        }
 
         void setPaused(int partition, boolean paused);
 

@@ -4,6 +4,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** What is wrong with which rows of one batch. A row keeps one finding: the one that decided its fate. */
 public final class Findings {
@@ -13,6 +14,16 @@ public final class Findings {
     private final NavigableMap<Integer, Finding> findings = new TreeMap<>();
     private final BitSet removed = new BitSet();
     private long rowsWithExtraFields;
+    private int @Nullable [] messageOfRow;
+
+    /** Says which message each row came from, where messages do not give one row each. */
+    public void traceTo(int[] messages) {
+        messageOfRow = messages;
+    }
+
+    public int messageOf(int row) {
+        return messageOfRow == null ? row : messageOfRow[row];
+    }
 
     /** The row is no row, such as an empty message. It is left out and not recorded. */
     public void skip(int row) {

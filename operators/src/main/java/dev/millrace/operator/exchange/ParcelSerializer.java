@@ -37,6 +37,7 @@ public final class ParcelSerializer extends TypeSerializer<Parcel> {
             out.writeLong(notice.progress().watermark());
             out.writeLong(notice.progress().resumedAt());
             out.writeLong(notice.progress().probe());
+            out.writeBoolean(notice.progress().loaded());
         } else if (parcel instanceof Parcel.Problems problems) {
             out.writeByte(PROBLEMS);
             writeBatch(problems.records(), out);
@@ -50,7 +51,10 @@ public final class ParcelSerializer extends TypeSerializer<Parcel> {
         return switch (in.readByte()) {
             case ROWS -> new Parcel.Rows(subtask, in.readInt(), new Stamp(in.readLong(), in.readLong()), readBatch(in));
             case NOTICE ->
-                new Parcel.Notice(subtask, in.readInt(), new Progress(in.readLong(), in.readLong(), in.readLong()));
+                new Parcel.Notice(
+                        subtask,
+                        in.readInt(),
+                        new Progress(in.readLong(), in.readLong(), in.readLong(), in.readBoolean()));
             case PROBLEMS -> new Parcel.Problems(readBatch(in), in.readLong());
             default -> throw new IOException("a parcel is damaged");
         };

@@ -62,7 +62,7 @@ final class Timekeeper {
         long watermark =
                 restored.stream().mapToLong(PartitionState::watermark).max().orElse(Watermarks.NONE);
 
-        progress = new Progress(watermark, spec.now(), 0);
+        progress = new Progress(watermark, spec.now(), 0, true);
 
         Map<PartitionId, PartitionState> all = new HashMap<>();
         for (int stream = 0; stream < spec.streams().size(); stream++) {
@@ -180,7 +180,8 @@ final class Timekeeper {
     }
 
     private void advance(long watermark, long probeReached) {
-        Progress next = new Progress(Math.max(watermark, progress.watermark()), progress.resumedAt(), probeReached);
+        Progress next =
+                new Progress(Math.max(watermark, progress.watermark()), progress.resumedAt(), probeReached, true);
         if (!next.equals(progress)) {
             progress = next;
             broadcast(new Signal.Advance(next));
