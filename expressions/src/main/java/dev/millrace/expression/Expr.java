@@ -29,10 +29,30 @@ public sealed interface Expr extends Serializable {
     }
 
     /**
-     * The end of the current window, less {@code millisBeforeEnd}: zero for {@code window_end}, and LENGTH for
-     * {@code window_start}. The planner turns it into a column before the expression is compiled.
+     * A point of the current window. The planner turns it into a column before the expression is compiled.
+     *
+     * @param millisBeforeEnd zero for {@code window_end}, and the longest window's length for {@code window_start}
      */
-    record WindowBound(long millisBeforeEnd) implements Expr {
+    record WindowBound(Kind kind, long millisBeforeEnd) implements Expr {
+        /** How the point is found. */
+        public enum Kind {
+            /** On the wall clock, {@code millisBeforeEnd} before the end. */
+            WALL_CLOCK,
+            /** On the wall clock, the start of the period of {@code millisBeforeEnd} in which the window ends. */
+            PERIOD_START,
+            /** The instant at which the wall clock shows {@code millisBeforeEnd} before the end. */
+            INSTANT
+        }
+
+        public WindowBound(long millisBeforeEnd) {
+            this(Kind.WALL_CLOCK, millisBeforeEnd);
+        }
+
+        /** What SQL calls it. */
+        public String name() {
+            return kind == Kind.INSTANT ? "window_time" : millisBeforeEnd == 0 ? "window_end" : "window_start";
+        }
+
         @Override
         public DataType type() {
             return DataType.TIMESTAMP;

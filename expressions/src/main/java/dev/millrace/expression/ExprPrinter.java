@@ -35,7 +35,7 @@ public final class ExprPrinter {
         } else if (expression instanceof Expr.Literal literal) {
             return literal(literal);
         } else if (expression instanceof Expr.WindowBound bound) {
-            return bound.millisBeforeEnd() == 0 ? "window_end" : "window_start";
+            return bound.name();
         }
         return call((Expr.Call) expression);
     }

@@ -9,6 +9,7 @@ import dev.millrace.core.value.BoxedOrder;
 import dev.millrace.operator.aggregate.AggregateCall;
 import dev.millrace.operator.aggregate.AggregateCall.Kind;
 import dev.millrace.operator.aggregate.Aggregation;
+import dev.millrace.operator.window.Scale;
 import dev.millrace.operator.window.Stamp;
 import dev.millrace.operator.window.WindowGrid;
 import dev.millrace.operator.window.WindowSpec;
@@ -124,7 +125,7 @@ class AggregationTest {
 
     private static Aggregation countByNumber(long length, boolean systemTime) {
         return new Aggregation(
-                new WindowGrid(length, 10, 0, false, ZoneOffset.UTC),
+                new WindowGrid(length, 10, 0, Scale.ELAPSED, ZoneOffset.UTC),
                 List.of(DataType.BIGINT),
                 List.of(0),
                 List.of(COUNT_ROWS),

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.type.DataType;
 import dev.millrace.core.value.Text;
+import dev.millrace.operator.window.Scale;
 import dev.millrace.operator.window.Stamp;
 import dev.millrace.operator.window.Watermarks;
 import dev.millrace.operator.window.WindowGrid;
@@ -48,11 +49,14 @@ final class RandomHistory {
     }
 
     WindowGrid randomGrid() {
+        if (random.nextInt(4) == 0) {
+            return new WindowGrid(slide * (1 + random.nextInt(8)), slide, origin, Scale.ELAPSED, ZoneOffset.UTC, true);
+        }
         return grid(random.nextInt(4) == 0 ? slide : 1 + random.nextInt(30));
     }
 
     WindowGrid grid(long length) {
-        return new WindowGrid(length, slide, origin, false, ZoneOffset.UTC);
+        return new WindowGrid(length, slide, origin, Scale.ELAPSED, ZoneOffset.UTC);
     }
 
     /** Runs to the end of input, and returns the subtasks with their results. */
@@ -95,9 +99,10 @@ final class RandomHistory {
     }
 
     List<List<Object>> rowsIn(int input, WindowGrid grid, long end) {
+        long start = grid.cumulative() ? end - 1 - Math.floorMod(end - 1 - origin, grid.length()) : end - grid.length();
         return events.stream()
                 .filter(event -> event.input() == input && event.time() < end && event.watermark() < end)
-                .filter(event -> grid.isInfinite() || event.time() >= end - grid.length())
+                .filter(event -> grid.isInfinite() || event.time() >= start)
                 .map(Event::row)
                 .toList();
     }

@@ -34,9 +34,9 @@ public record BoundsColumns(WindowGrid grid, int inputWidth, List<Expr.WindowBou
         if (bounds.isEmpty()) {
             return rows;
         }
-        long window = grid.firstAfter(stamp.time());
+        long window = grid.firstWindow(stamp);
         return rows.beside(bounds.stream()
-                .map(bound -> TimeUnit.MILLISECONDS.toMicros(grid.wallClock(window, bound.millisBeforeEnd())))
+                .map(bound -> TimeUnit.MILLISECONDS.toMicros(grid.bound(window, bound)))
                 .map(micros -> Vector.repeat(Storage.LONG, micros, rows.size()))
                 .toList());
     }

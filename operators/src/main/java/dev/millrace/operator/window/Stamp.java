@@ -9,7 +9,19 @@ public record Stamp(long time, long closedUpTo) {
     /** For rows that no window cuts. */
     public static final Stamp NONE = at(0);
 
+    /** No window ends this early, so as a watermark it closes none. */
+    private static final long SKIPPED = Watermarks.NONE + 1;
+
     public static Stamp at(long time) {
         return new Stamp(time, Watermarks.NONE);
+    }
+
+    /** For a time that the wall clock skipped in spring, given as the instant that it would have been. */
+    static Stamp skipped(long time) {
+        return new Stamp(time, SKIPPED);
+    }
+
+    boolean isSkipped() {
+        return closedUpTo == SKIPPED;
     }
 }

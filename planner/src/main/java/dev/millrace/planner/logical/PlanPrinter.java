@@ -165,7 +165,7 @@ public final class PlanPrinter {
             return literal.value() instanceof Text ? "'" + value + "'" : value;
         }
         if (expression instanceof Expr.WindowBound bound) {
-            return bound.millisBeforeEnd() == 0 ? "window_end" : "window_start";
+            return bound.name();
         }
         Expr.Call call = (Expr.Call) expression;
         if (isInfix(call)) {
