@@ -35,6 +35,7 @@
     <module>connectors/elasticsearch</module>
     <module>connectors/kafka</module>
     <module>connectors/files</module>
+    <module>connectors/flink-builtin</module>
     <module>planner</module>
     <module>flink-sql</module>
     <module>engine</module>
@@ -144,6 +145,11 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-connector-files</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-connector-flink-builtin</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -46,6 +46,10 @@
       <artifactId>millrace-connector-files</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-connector-flink-builtin</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-clients</artifactId>
     </dependency>
