@@ -21,7 +21,9 @@ import org.sqlite.SQLiteConfig;
  * returns. Properties may hold passwords, so only the file's owner can read it. Any thread may call it.
  */
 public final class Catalog implements Definitions, AutoCloseable {
-    private static final int VERSION = 1;
+    /** Version 2 has the same tables, and entries that version 1 cannot read: those of Flink SQL. */
+    private static final int VERSION = 2;
+
     private static final List<String> SCHEMA = List.of(
             "CREATE TABLE databases (name TEXT PRIMARY KEY, comment TEXT NOT NULL)",
             """
@@ -174,6 +176,8 @@ public final class Catalog implements Definitions, AutoCloseable {
             } catch (SQLException e) {
                 throw unusable(file, e);
             }
+        } else if (version < VERSION) {
+            update("PRAGMA user_version = " + VERSION);
         }
     }
 

@@ -36,7 +36,9 @@ final class CatalogJson {
     @JsonSubTypes({
         @JsonSubTypes.Type(name = "stream", value = Definition.Stream.class),
         @JsonSubTypes.Type(name = "table", value = Definition.Table.class),
-        @JsonSubTypes.Type(name = "derived stream", value = Definition.DerivedStream.class)
+        @JsonSubTypes.Type(name = "derived stream", value = Definition.DerivedStream.class),
+        @JsonSubTypes.Type(name = "flink table", value = Definition.FlinkTable.class),
+        @JsonSubTypes.Type(name = "flink view", value = Definition.FlinkView.class)
     })
     private interface DefinitionKinds {}
 

@@ -68,6 +68,46 @@ public sealed interface Definition {
         }
     }
 
+    /** A table or a view that was declared in Flink SQL. Its {@link #columns} are those that Slipstream sees. */
+    sealed interface Flink extends Definition {
+        Flink named(ObjectName newName);
+    }
+
+    /**
+     * A table of {@code CREATE TABLE … WITH ('connector' = …)}.
+     *
+     * @param comment empty for none
+     * @param options as written
+     */
+    record FlinkTable(
+            ObjectName name, List<Column> columns, FlinkSchema schema, String comment, Map<String, String> options)
+            implements Flink {
+        @Override
+        public FlinkTable named(ObjectName newName) {
+            return new FlinkTable(newName, columns, schema, comment, options);
+        }
+
+        /** The options may hold secrets. */
+        @Override
+        public String toString() {
+            return name.toString();
+        }
+    }
+
+    /**
+     * A view over such tables.
+     *
+     * @param columnNames in the case in which they were declared
+     * @param query in Flink SQL, with every name in full
+     */
+    record FlinkView(ObjectName name, List<Column> columns, List<String> columnNames, String comment, String query)
+            implements Flink {
+        @Override
+        public FlinkView named(ObjectName newName) {
+            return new FlinkView(newName, columns, columnNames, comment, query);
+        }
+    }
+
     /** A stored query, whose unqualified names belong to {@code defaultDatabase}. */
     record DerivedStream(ObjectName name, List<Column> columns, String query, String defaultDatabase)
             implements Definition {}

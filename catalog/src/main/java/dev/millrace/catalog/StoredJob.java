@@ -1,5 +1,7 @@
 package dev.millrace.catalog;
 
+import dev.millrace.core.language.Dialect;
+import java.util.Objects;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,10 +33,11 @@ public record StoredJob(
     }
 
     /**
-     * An INSERT and what it meant when it was last executed.
+     * An INSERT, or a set of them, and what it meant when it was last executed.
      *
      * @param identity equal for statements that are the same job
      * @param database the one that its unqualified names belong to
+     * @param target the first, if it has several
      * @param definitions all that it names, directly or through derived streams, as they were declared
      */
     public record Statement(
@@ -44,7 +47,22 @@ public record StoredJob(
             boolean bounded,
             ObjectName target,
             List<Definition> definitions,
-            Map<String, String> settings) {}
+            Map<String, String> settings,
+            Dialect dialect) {
+        public Statement {
+            // Version 1 stored none.
+            dialect = Objects.requireNonNullElse(dialect, Dialect.SLIPSTREAM);
+        }
+
+        /** Flink SQL never reads what Slipstream declared, so each such definition of its jobs is a target. */
+        public boolean writes(ObjectName table) {
+            return target.equals(table)
+                    || (dialect == Dialect.FLINK
+                            && definitions.stream()
+                                    .anyMatch(definition -> definition instanceof Definition.Stored
+                                            && definition.name().equals(table)));
+        }
+    }
 
     /**
      * What stays the same through every restart.

@@ -3,6 +3,7 @@ package dev.millrace.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.core.language.Dialect;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.format.RowFormat;
 import dev.millrace.core.type.Column;
@@ -58,7 +59,8 @@ class CatalogTest {
                             DERIVED,
                             new Definition.Stream(
                                     DERIVED.name(), List.of(), Map.of(), RowFormat.UNSPECIFIED, Map.of())),
-                    Map.of("k", "v")),
+                    Map.of("k", "v"),
+                    Dialect.SLIPSTREAM),
             new StoredJob.Origin(
                     "key",
                     7,
@@ -101,6 +103,37 @@ class CatalogTest {
     void readsWhatVersionOneStored() throws IOException {
         String stored = Files.readString(Path.of("src/test/resources/job-version-1.json"));
         assertThat(CatalogJson.read(stored, StoredJob.class)).isEqualTo(JOB);
+    }
+
+    @Test
+    void readsWhatVersionTwoStored() throws IOException {
+        FlinkSchema schema = new FlinkSchema(
+                List.of(new FlinkSchema.Field("At", "TIMESTAMP(3)", FlinkSchema.Origin.METADATA, "timestamp", "when")),
+                new FlinkSchema.Watermark("At", "`At`"),
+                new FlinkSchema.Key("PK_At", List.of("At")),
+                List.of("At"));
+        List<Column> columns = List.of(new Column("at", DataType.TIMESTAMP));
+        String stored = Files.readString(Path.of("src/test/resources/definitions-version-2.json"));
+
+        assertThat(CatalogJson.read(stored, Definition[].class))
+                .containsExactly(
+                        new Definition.FlinkTable(TABLE.name(), columns, schema, "", Map.of("connector", "kafka")),
+                        new Definition.FlinkView(DERIVED.name(), columns, List.of("At"), "all", "SELECT 1"));
+    }
+
+    @Test
+    void marksACatalogOfVersionOneSoThatItsReleaseRefusesIt() throws SQLException {
+        try (Catalog catalog = Catalog.open(file())) {
+            catalog.add(TABLE);
+        }
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file().toUri());
+                java.sql.Statement statement = connection.createStatement()) {
+            statement.executeUpdate("PRAGMA user_version = 1");
+            try (Catalog catalog = Catalog.open(file())) {
+                assertThat(catalog.definitions()).containsExactly(TABLE);
+            }
+            assertThat(statement.executeQuery("PRAGMA user_version").getInt(1)).isEqualTo(2);
+        }
     }
 
     @Test

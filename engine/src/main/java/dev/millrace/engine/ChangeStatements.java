@@ -102,7 +102,7 @@ record ChangeStatements(Namespace names, StoredData data, FiniteRows finite) {
             return;
         }
         for (StoredJob job : names.catalog().jobs()) {
-            if (job.statement().target().equals(table.name())
+            if (job.statement().writes(table.name())
                     && (job.status() == StoredJob.Status.RUNNING
                             || data.forReading(table, names.state().settings())
                                     .hasLogs(job.origin().key()))) {

@@ -112,7 +112,7 @@ record DropStatements(Namespace names, StoredData data, JobSupervisor jobs, Cons
 
     private List<StoredJob> writers(ObjectName table) {
         return jobs.all().stream()
-                .filter(job -> job.statement().target().equals(table))
+                .filter(job -> job.statement().writes(table))
                 .toList();
     }
 

@@ -2,6 +2,7 @@ package dev.millrace.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.core.language.Dialect;
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.engine.job.JobSupervisor;
 import dev.millrace.engine.job.JobTables;
@@ -52,7 +53,8 @@ record QueryStatements(
                 bounded,
                 planned.target().name(),
                 planned.definitions(),
-                settings.values());
+                settings.values(),
+                Dialect.SLIPSTREAM);
         return boundedRun != null
                 ? new Result.Ended(
                         boundedRun.run(statement, planned, notices).stream().toList())

@@ -1,5 +1,7 @@
 package dev.millrace.sql;
 
+import org.antlr.v4.runtime.CharStream;
+import java.util.Optional;
 import dev.millrace.core.error.Script;
 import dev.millrace.core.error.Span;
 import dev.millrace.sql.grammar.SlipstreamLexer;
@@ -30,7 +32,7 @@ public final class ScriptParser {
     public static final int MAX_DEPTH = 200;
 
     private final Script script;
-    private final SlipstreamLexer lexer;
+    private SlipstreamLexer lexer;
     private Token upcoming;
 
     // Tokens count code points and spans count chars; these two mark the same place.
@@ -59,8 +61,17 @@ public final class ScriptParser {
         return upcoming.getType() != Token.EOF;
     }
 
+    /** Like the other {@code next}, but first chooses the statement's dialect. */
+    public ParsedStatement next(Function<String, @Nullable String> settings, Declarations declarations) {
+        Optional<ParsedStatement> flink = hasNext()
+                ? FlinkStatements.read(script, charIndex(upcoming.getStartIndex()), settings, declarations)
+                : Optional.empty();
+        flink.ifPresent(statement -> skipTo(statement.span().end()));
+        return flink.orElseGet(() -> next(settings));
+    }
+
     /**
-     * Parses the next statement.
+     * Parses the next statement as Slipstream.
      *
      * @param settings the value that SET gave to a key, or null; {@code ${x}} asks for {@code hivevar:x}, then {@code x}
      * @throws MillraceException if the statement is wrong
@@ -87,6 +98,13 @@ public final class ScriptParser {
                 .visit(GuardedParser.parse(source, SlipstreamParser::singleStatement)
                         .statement());
         return new ParsedStatement(statement, span, source.text(), source.normalizedText());
+    }
+
+    private void skipTo(int charIndex) {
+        CharStream characters = lexer.getInputStream();
+        characters.seek(codePointsPassed + script.text().codePointCount(charsPassed, charIndex));
+        lexer = new SlipstreamLexer(characters);
+        upcoming = lexer.nextToken();
     }
 
     private int charIndex(int codePointIndex) {

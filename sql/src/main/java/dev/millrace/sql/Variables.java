@@ -20,6 +20,17 @@ final class Variables {
     private Variables() {}
 
     static List<Substitution> find(Span statement, List<Span> comments, Function<String, @Nullable String> settings) {
+        return find(statement, comments, settings, true);
+    }
+
+    /** Flink SQL has no variables of its own, so there a reference to one that is not set is only text. */
+    static List<Substitution> findSet(
+            Span statement, List<Span> comments, Function<String, @Nullable String> settings) {
+        return find(statement, comments, settings, false);
+    }
+
+    private static List<Substitution> find(
+            Span statement, List<Span> comments, Function<String, @Nullable String> settings, boolean required) {
         List<Substitution> substitutions = new ArrayList<>();
         Matcher matcher = REFERENCE.matcher(statement.script().text()).region(statement.start(), statement.end());
         while (matcher.find()) {
@@ -32,13 +43,14 @@ final class Variables {
             if (value == null) {
                 value = settings.apply(name);
             }
-            if (value == null) {
+            if (value != null) {
+                substitutions.add(new Substitution(reference, value));
+            } else if (required) {
                 throw new MillraceException(
                         reference,
                         "variable " + name + " is not set",
                         "Set it first, with SET " + name + "=value. To keep these characters in a string, write $\\{.");
             }
-            substitutions.add(new Substitution(reference, value));
         }
         return substitutions;
     }

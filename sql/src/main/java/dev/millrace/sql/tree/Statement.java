@@ -1,5 +1,6 @@
 package dev.millrace.sql.tree;
 
+import dev.millrace.sql.FlinkText;
 import dev.millrace.core.error.Span;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +92,16 @@ public sealed interface Statement {
 
     /** SET with a key alone, or with nothing. */
     record ShowSettings(@Nullable String key) implements Statement {}
+
+    /** RESET of one setting, or of all that SET has changed. */
+    record Reset(@Nullable String key) implements Statement {}
+
+    /**
+     * A statement for Flink's parser.
+     *
+     * @param touchesRows whether executing it reads or writes rows, and does not merely plan or declare
+     */
+    record Flink(FlinkText text, boolean touchesRows) implements Statement {}
 
     /** TRUNCATE TABLE. */
     record Truncate(QualifiedName name) implements Statement {}

@@ -1,0 +1,104 @@
+package dev.millrace.sql;
+
+import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.error.Script;
+import dev.millrace.core.error.Span;
+import dev.millrace.sql.Variables.Substitution;
+import dev.millrace.sql.tree.Statement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a statement out of a script if it is Flink SQL. SET and RESET are parsed here; Flink parses the rest. */
+final class FlinkStatements {
+    private FlinkStatements() {}
+
+    /** The statement that begins at {@code start}, or nothing if it is Slipstream. */
+    static Optional<ParsedStatement> read(
+            Script script, int start, Function<String, @Nullable String> settings, Declarations declarations) {
+        Lexemes written = Lexemes.scan(script.text(), start);
+        Span span = new Span(script, start, written.end());
+        FlinkText text = new FlinkText(span, substitutions(span, written, settings));
+        Lexemes tokens = Lexemes.scan(text.text(), 0);
+        DialectRule rule = new DialectRule(tokens, declarations);
+        Statement statement;
+        if (tokens.has(0, "reset")) {
+            statement = reset(tokens, text);
+        } else if (tokens.size() == 4 && tokens.has(0, "set") && isSetting(tokens)) {
+            Lexeme key = tokens.get(1);
+            statement = new Statement.SetValue(
+                    key.unquoted(), tokens.get(3).unquoted(), text.span(key.start(), key.end()));
+        } else if (rule.choosesFlink()) {
+            requireEnd(tokens, text);
+            statement = new Statement.Flink(text, rule.touchesRows());
+        } else {
+            return Optional.empty();
+        }
+        return Optional.of(new ParsedStatement(statement, span, text.text(), tokens.normalized()));
+    }
+
+    private static List<Substitution> substitutions(
+            Span span, Lexemes tokens, Function<String, @Nullable String> settings) {
+        List<Span> remarks = tokens.remarks().stream()
+                .map(remark -> new Span(span.script(), remark.start(), remark.end()))
+                .toList();
+        List<Substitution> substitutions = new ArrayList<>(Variables.findSet(span, remarks, settings));
+        int position = span.start();
+        if (tokens.has(0, "begin statement set ;")) {
+            // The SQL client's spelling, which Flink's parser would take for several statements.
+            position = tokens.get(3).end();
+            substitutions.add(
+                    new Substitution(new Span(span.script(), span.start(), position), "EXECUTE STATEMENT SET BEGIN "));
+        }
+        // Flink's parser knows only ASCII blanks.
+        for (Lexeme token : tokens.all()) {
+            for (; position < token.start(); position++) {
+                if (span.script().text().charAt(position) > ' ' && position < span.end()) {
+                    substitutions.add(new Substitution(new Span(span.script(), position, position + 1), " "));
+                }
+            }
+            position = Math.max(position, token.end());
+        }
+        substitutions.sort(Comparator.comparingInt(each -> each.reference().start()));
+        return substitutions;
+    }
+
+    /** Flink's spelling of SET, with single quotes. A key with no dot is a variable, whose value keeps its quotes. */
+    private static boolean isSetting(Lexemes tokens) {
+        String key = tokens.get(1).text();
+        String value = tokens.get(3).text();
+        return key.startsWith("'")
+                && key.contains(".")
+                && !key.startsWith("'hivevar:")
+                && tokens.has(2, "=")
+                && tokens.isWellQuoted()
+                && value.startsWith("'");
+    }
+
+    private static Statement reset(Lexemes tokens, FlinkText text) {
+        if (tokens.size() == 1) {
+            return new Statement.Reset(null);
+        }
+        Lexeme first = tokens.get(1);
+        String key = text.text().substring(first.start(), tokens.get(tokens.size() - 1).end());
+        if (tokens.size() == 2) {
+            return new Statement.Reset(first.unquoted());
+        } else if (first.kind() == Lexeme.Kind.WORD && key.chars().noneMatch(Lexemes::isBlank)) {
+            return new Statement.Reset(key);
+        }
+        throw new MillraceException(
+                text.span(), "RESET takes one key, or none", "Write RESET 'key', and end it with a semicolon.");
+    }
+
+    private static void requireEnd(Lexemes tokens, FlinkText text) {
+        if (tokens.isStatementSet() && !tokens.has(tokens.size() - 1, "end")) {
+            throw new MillraceException(
+                    text.span(0, tokens.get(0).end()),
+                    "this statement set is never closed",
+                    "End each INSERT with a semicolon, and the set with END;");
+        }
+    }
+}
