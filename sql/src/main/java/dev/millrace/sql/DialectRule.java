@@ -1,6 +1,5 @@
 package dev.millrace.sql;
 
-import dev.millrace.connector.hbase.TableNames;
 import dev.millrace.core.language.Dialect;
 import java.util.List;
 import java.util.Optional;
