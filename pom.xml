@@ -22,6 +22,7 @@
     <module>expressions</module>
     <module>operators</module>
     <module>rowdata</module>
+    <module>flink-formats</module>
     <module>sql</module>
     <module>catalog</module>
     <module>broker</module>
@@ -164,6 +165,11 @@
       </dependency>
       <dependency>
         <groupId>dev.millrace</groupId>
+        <artifactId>millrace-flink-formats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
         <artifactId>millrace-connector-flink-api</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -200,6 +206,16 @@
       <dependency>
         <groupId>org.apache.flink</groupId>
         <artifactId>flink-table-runtime</artifactId>
+        <version>${flink.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-csv</artifactId>
+        <version>${flink.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-json</artifactId>
         <version>${flink.version}</version>
       </dependency>
       <dependency>

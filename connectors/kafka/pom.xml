@@ -20,7 +20,15 @@
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
+      <artifactId>millrace-connector-flink-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
       <artifactId>millrace-formats</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-flink-formats</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

@@ -24,6 +24,7 @@ class LayersTest {
             "broker",
             "catalog",
             "sql",
+            "flinkformat",
             "rowdata",
             "operator",
             "expression",

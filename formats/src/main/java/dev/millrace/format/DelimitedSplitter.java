@@ -12,9 +12,6 @@ import java.util.List;
  * the processor predicts, wherever the delimiters lie.
  */
 final class DelimitedSplitter implements Layout.Splitter {
-    /** Multiplying by this gathers the top bits of a word's bytes in its top byte. */
-    private static final long GATHER = 0x0002040810204081L;
-
     private final Delimiters delimiters;
     private final int declaredCount;
     private final int gap;
@@ -59,7 +56,7 @@ final class DelimitedSplitter implements Layout.Splitter {
         int found = 1;
         int block = start;
         do {
-            long hits = hits(bytes, block, Math.min(end - block, Long.SIZE), delimiter);
+            long hits = ByteMask.of(bytes, block, Math.min(end - block, Long.SIZE), delimiter);
             for (; hits != 0 && found <= width; hits &= hits - 1) {
                 bounds[first + found++] = block + Long.numberOfTrailingZeros(hits) + 1;
             }
@@ -67,16 +64,6 @@ final class DelimitedSplitter implements Layout.Splitter {
             block += Long.SIZE;
         } while (block < end);
         return found;
-    }
-
-    /** A bit for each of up to 64 bytes, set where the byte is the delimiter. */
-    private static long hits(byte[] bytes, int start, int length, long delimiter) {
-        long hits = 0;
-        for (int offset = 0; offset < length; offset += Long.BYTES) {
-            long matches = Words.matches(Words.getPadded(bytes, start + offset), delimiter);
-            hits |= ((matches * GATHER) >>> 56) << offset;
-        }
-        return hits & (-1L >>> -length);
     }
 
     private int splitOnText(byte[] bytes, int start, int end, int[] bounds, int first, int width) {

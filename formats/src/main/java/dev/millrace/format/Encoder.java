@@ -3,6 +3,7 @@ package dev.millrace.format;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.connect.Findings;
 import dev.millrace.core.value.ByteBuilder;
+import java.io.Serializable;
 
 /** Writes rows as text. Used by one thread. */
 public interface Encoder {
@@ -14,4 +15,9 @@ public interface Encoder {
      * @return whether the row was written
      */
     boolean encode(Batch rows, int row, ByteBuilder out, Findings findings);
+
+    /** Makes an encoder where the job runs. */
+    interface Factory extends Serializable {
+        Encoder create();
+    }
 }

@@ -1,9 +1,10 @@
 package dev.millrace.format;
 
+import dev.millrace.core.connect.Findings;
 import dev.millrace.core.value.Words;
 
 /** The UTF-8 text of a batch's rows, without line ends. Row {@code i} is from {@code starts[i]} up to {@code ends[i]}. */
-record Lines(byte[] bytes, int[] starts, int[] ends, int count) {
+public record Lines(byte[] bytes, int[] starts, int[] ends, int count) {
     private static final long LINE_FEEDS = Words.repeat('\n');
     private static final long RETURNS = Words.repeat('\r');
 
@@ -21,5 +22,39 @@ record Lines(byte[] bytes, int[] starts, int[] ends, int count) {
             }
         }
         return end;
+    }
+
+    /** Whole messages without their byte-order marks and line ends. Those that are then empty are skipped. */
+    public Lines trimmed(Findings findings) {
+        if (areTrim()) {
+            return this;
+        }
+        int[] trimmedStarts = new int[count];
+        int[] trimmedEnds = new int[count];
+        for (int row = 0; row < count; row++) {
+            int end = ends[row];
+            int start = Utf8.afterByteOrderMark(bytes, starts[row], end);
+            while (end > start && isLineEnd(bytes[end - 1])) {
+                end--;
+            }
+            if (start == end) {
+                findings.skip(row);
+            } else {
+                trimmedStarts[row] = start;
+                trimmedEnds[row] = end;
+            }
+        }
+        return new Lines(bytes, trimmedStarts, trimmedEnds, count);
+    }
+
+    private boolean areTrim() {
+        for (int row = 0; row < count; row++) {
+            int start = starts[row];
+            int end = ends[row];
+            if (start == end || bytes[start] == (byte) 0xEF || isLineEnd(bytes[end - 1])) {
+                return false;
+            }
+        }
+        return true;
     }
 }

@@ -22,7 +22,7 @@ final class MessageDecoder implements Decoder {
         if (!encoding.isUtf8()) {
             lines = converted(lines);
         }
-        return decoder.decode(areTrim(lines) ? lines : trimmed(lines, findings), findings);
+        return decoder.decode(lines.trimmed(findings), findings);
     }
 
     @Override
@@ -46,37 +46,5 @@ final class MessageDecoder implements Decoder {
             ends[row] = text.length();
         }
         return new Lines(text.bytes(), starts, ends, lines.count());
-    }
-
-    private static boolean areTrim(Lines lines) {
-        byte[] bytes = lines.bytes();
-        for (int row = 0; row < lines.count(); row++) {
-            int start = lines.starts()[row];
-            int end = lines.ends()[row];
-            if (start == end || bytes[start] == (byte) 0xEF || Lines.isLineEnd(bytes[end - 1])) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private static Lines trimmed(Lines lines, Findings findings) {
-        byte[] bytes = lines.bytes();
-        int[] starts = new int[lines.count()];
-        int[] ends = new int[lines.count()];
-        for (int row = 0; row < lines.count(); row++) {
-            int end = lines.ends()[row];
-            int start = Utf8.afterByteOrderMark(bytes, lines.starts()[row], end);
-            while (end > start && Lines.isLineEnd(bytes[end - 1])) {
-                end--;
-            }
-            if (start == end) {
-                findings.skip(row);
-            } else {
-                starts[row] = start;
-                ends[row] = end;
-            }
-        }
-        return new Lines(bytes, starts, ends, lines.count());
     }
 }

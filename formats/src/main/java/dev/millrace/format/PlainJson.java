@@ -8,8 +8,8 @@ import dev.millrace.core.value.Words;
  * Finds the members of a JSON object in its usual spelling, with no escapes and no blanks but spaces, several times as
  * fast as a parser. It accepts nothing that the parser would refuse. Used by one thread.
  */
-final class PlainJson {
-    static final int MAX_MEMBERS = 128;
+public final class PlainJson {
+    public static final int MAX_MEMBERS = 128;
 
     // These are all well inside the parser's own limits.
     private static final int MAX_BYTES = 32 << 10;
@@ -31,7 +31,7 @@ final class PlainJson {
     private int members;
 
     /** How many members the object has. Zero says nothing about the text: the parser may still take it. */
-    int scan(Text line) {
+    public int scan(Text line) {
         bytes = line.bytes();
         end = line.end();
         members = 0;
@@ -41,18 +41,35 @@ final class PlainJson {
         return plain ? members : 0;
     }
 
-    Text key(int member) {
+    public Text key(int member) {
         return new Text(bytes, keyStarts[member], keyEnds[member]);
     }
 
-    boolean isNull(int member) {
+    public boolean isNull(int member) {
         return bytes[valueStarts[member]] == 'n';
     }
 
     /** Appends a string's characters, or any other value's own JSON text. */
     void appendValue(int member, ByteBuilder out) {
-        int quote = bytes[valueStarts[member]] == '"' ? 1 : 0;
-        out.append(bytes, valueStarts[member] + quote, valueEnds[member] - quote);
+        out.append(bytes, valueStart(member), valueEnd(member));
+    }
+
+    /** Whether the value is an object or an array. */
+    public boolean isNested(int member) {
+        return bytes[valueStarts[member]] == '{' || bytes[valueStarts[member]] == '[';
+    }
+
+    /** Where a string's characters begin, or any other value's own JSON text. */
+    public int valueStart(int member) {
+        return valueStarts[member] + quoteLength(member);
+    }
+
+    public int valueEnd(int member) {
+        return valueEnds[member] - quoteLength(member);
+    }
+
+    private int quoteLength(int member) {
+        return bytes[valueStarts[member]] == '"' ? 1 : 0;
     }
 
     private int afterObject(int start, int depth) {

@@ -4,18 +4,18 @@ import dev.millrace.core.value.ByteBuilder;
 import dev.millrace.core.value.Words;
 
 /** Checks UTF-8 in place. */
-final class Utf8 {
+public final class Utf8 {
     /** A byte that UTF-8 never has. It stands for whatever could not be converted, so that the check finds it later. */
     static final byte INVALID = (byte) 0xFF;
 
     private Utf8() {}
 
-    static boolean isValid(byte[] bytes, int start, int end) {
+    public static boolean isValid(byte[] bytes, int start, int end) {
         return Words.isAscii(bytes, start, end) || hasValidSequences(bytes, start, end);
     }
 
     /** The index after a leading byte-order mark, or {@code start} if there is none. */
-    static int afterByteOrderMark(byte[] bytes, int start, int end) {
+    public static int afterByteOrderMark(byte[] bytes, int start, int end) {
         boolean marked = end - start >= 3
                 && bytes[start] == (byte) 0xEF
                 && bytes[start + 1] == (byte) 0xBB

@@ -1,0 +1,151 @@
+package dev.millrace.flinkformat;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.core.batch.Changes;
+import dev.millrace.format.Encoder;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.VarCharType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of Flink's formats, with its options. What cannot work is a {@link MillraceException} before any job runs.
+ *
+ * <pre>{@code
+ * FlinkFormat csv = FlinkFormat.of("csv", "csv.", table.options());
+ * Decoder.Factory decoder = csv.decoder(table.columns(), List.of(0, 2), List.of());
+ * }</pre>
+ */
+public final class FlinkFormat implements Serializable {
+    /** A class of each library that decoders and encoders need in a job's tasks. */
+    public static final List<String> LIBRARIES =
+            List.of("org.apache.flink.formats.csv.CsvFormatFactory", "org.apache.flink.formats.json.JsonFormatFactory");
+
+    private static final long serialVersionUID = 1;
+
+    private final String identifier;
+    private final String prefix;
+    private final Map<String, String> options = new HashMap<>();
+
+    private FlinkFormat(String identifier, String prefix, Map<String, String> tableOptions) {
+        this.identifier = identifier;
+        this.prefix = prefix;
+        tableOptions.forEach((key, value) -> {
+            if (key.startsWith(prefix)) {
+                options.put(key.substring(prefix.length()), value);
+            }
+        });
+    }
+
+    /** {@code prefix} begins the names of the format's own options among the table's, as {@code value.csv.} does. */
+    public static FlinkFormat of(String identifier, String prefix, Map<String, String> tableOptions) {
+        FlinkFormat format = new FlinkFormat(identifier, prefix, tableOptions);
+        format.changes();
+        return format;
+    }
+
+    public String identifier() {
+        return identifier;
+    }
+
+    /** The full name of every option that it has. */
+    public Set<String> optionNames() {
+        return schemas().optionNames().stream().map(name -> prefix + name).collect(Collectors.toSet());
+    }
+
+    /** What its messages do to a table, whether they are read or written. */
+    public Changes changes() {
+        return schemas().onlyInserts() ? Changes.APPEND : Changes.RETRACT;
+    }
+
+    /** What can be read from its messages besides columns. */
+    public Map<String, LogicalType> metadata() {
+        return schemas().metadata();
+    }
+
+    /**
+     * Gives the wanted columns, then the metadata, then kinds unless it only appends. A message that Flink would fail on
+     * is set aside, but the values of columns that are not wanted are not judged.
+     */
+    public RowDecoder.Factory decoder(RowType columns, List<Integer> wanted, List<String> metadata) {
+        schemas().deserializer(columns, metadata);
+        List<Integer> wantedCopy = List.copyOf(wanted);
+        List<String> metadataCopy = List.copyOf(metadata);
+        return () -> createDecoder(columns, wantedCopy, metadataCopy);
+    }
+
+    /**
+     * Takes batches of exactly these columns, with or without kinds after them, and appends a message with no line end.
+     * A row that Flink would fail on is set aside.
+     */
+    public Encoder.Factory encoder(RowType columns) {
+        schemas().serializer(columns);
+        return () -> new SchemaEncoder(schemas().serializer(columns), columns, plainWriter(columns));
+    }
+
+    private RowDecoder createDecoder(RowType columns, List<Integer> wanted, List<String> metadata) {
+        boolean raw = identifier.equals("raw");
+        Schemas schemas = schemas();
+        List<LogicalType> types = new ArrayList<>();
+        List<Integer> positions = new ArrayList<>(wanted);
+        wanted.forEach(column -> types.add(columns.getTypeAt(column)));
+        for (int index = 0; index < metadata.size(); index++) {
+            types.add(requireNonNull(schemas.metadata().get(metadata.get(index))));
+            positions.add(columns.getFieldCount() + index);
+        }
+        SchemaDecoder flink = new SchemaDecoder(
+                schemas.deserializer(raw ? columns : withUnwantedAsText(columns, wanted), metadata),
+                types,
+                positions,
+                changes().hasKinds());
+        if (!raw) {
+            return new TextDecoder(flink, plainReader(columns, wanted));
+        }
+        boolean unchanged = RawDecoder.keepsBytes(columns.getTypeAt(0), Configuration.fromMap(options));
+        return new RawDecoder(flink, unchanged, wanted.size());
+    }
+
+    private @Nullable PlainReader plainReader(RowType columns, List<Integer> wanted) {
+        Configuration configuration = Configuration.fromMap(options);
+        return switch (identifier) {
+            case "csv" -> PlainReader.ofCsv(configuration, columns, wanted);
+            case "json" -> PlainReader.ofJson(configuration, columns, wanted);
+            default -> null;
+        };
+    }
+
+    private @Nullable PlainWriter plainWriter(RowType columns) {
+        Configuration configuration = Configuration.fromMap(options);
+        if (!columns.getChildren().stream().allMatch(PlainColumn::takes)) {
+            return null;
+        }
+        return switch (identifier) {
+            case "csv" -> PlainCsvWriter.of(configuration, columns);
+            case "json" -> new PlainJsonWriter(configuration, columns);
+            default -> null;
+        };
+    }
+
+    private Schemas schemas() {
+        return new Schemas(identifier, Configuration.fromMap(options));
+    }
+
+    /** Any value is good text, and the column still counts when a message lacks it. */
+    private static RowType withUnwantedAsText(RowType columns, List<Integer> wanted) {
+        return new RowType(IntStream.range(0, columns.getFieldCount())
+                .mapToObj(column -> wanted.contains(column)
+                        ? columns.getFields().get(column)
+                        : new RowType.RowField(columns.getFieldNames().get(column), VarCharType.STRING_TYPE))
+                .toList());
+    }
+}

@@ -1,0 +1,85 @@
+package dev.millrace.flinkformat;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.core.batch.Batch;
+import dev.millrace.core.connect.Findings;
+import dev.millrace.core.connect.ProblemKind;
+import dev.millrace.rowdata.BatchBuilder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.utils.ProjectedRowData;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers a batch from one of Flink's deserializers, a message at a time. */
+final class SchemaDecoder {
+    private static final int MAX_REASON_LENGTH = 300;
+
+    private final DeserializationSchema<RowData> schema;
+    private final BatchBuilder builder;
+    private final ProjectedRowData projection;
+    private final List<RowData> rows = new ArrayList<>();
+    private final Collector<RowData> collector = new Collector<>() {
+        /** Failing here also ends the loop in which the JSON schema would give nulls for ever. */
+        @Override
+        public void collect(@Nullable RowData row) {
+            rows.add(requireNonNull(row, "a row is not a JSON object"));
+        }
+
+        @Override
+        public void close() {}
+    };
+
+    /** The batch has the fields at the given positions of the schema's rows. */
+    SchemaDecoder(
+            DeserializationSchema<RowData> schema, List<LogicalType> types, List<Integer> positions, boolean withKinds) {
+        this.schema = schema;
+        this.builder = new BatchBuilder(types, withKinds);
+        this.projection = ProjectedRowData.from(
+                positions.stream().mapToInt(Integer::intValue).toArray());
+    }
+
+    /**
+     * Adds a message's rows and returns how many. One that has none gets a row that stands for it, which is skipped or
+     * set aside as number {@code row}.
+     */
+    int add(byte @Nullable [] message, int row, Findings findings) {
+        rows.clear();
+        try {
+            schema.deserialize(message, collector);
+        } catch (IOException | RuntimeException e) {
+            setAside(row, Schemas.reasonForRow(e), findings);
+            builder.addNulls();
+            return 1;
+        }
+        if (rows.isEmpty()) {
+            return addNone(row, findings);
+        }
+        rows.forEach(decoded -> builder.add(projection.replaceRow(decoded)));
+        return rows.size();
+    }
+
+    /** Adds the skipped row that stands for a message with no rows. */
+    int addNone(int row, Findings findings) {
+        findings.skip(row);
+        builder.addNulls();
+        return 1;
+    }
+
+    Batch take() {
+        return builder.take();
+    }
+
+    private static void setAside(int row, String reason, Findings findings) {
+        boolean lacksFields = reason.startsWith("Row length mismatch") || reason.startsWith("Some field is missing");
+        findings.setAside(
+                row,
+                lacksFields ? ProblemKind.SHORT : ProblemKind.UNPARSABLE,
+                reason.length() > MAX_REASON_LENGTH ? reason.substring(0, MAX_REASON_LENGTH) + "..." : reason);
+    }
+}
