@@ -59,6 +59,14 @@ public sealed interface Expr extends Serializable {
         }
     }
 
+    /** A whole condition that other code evaluates: it is the last column that the function gives. */
+    record Foreign(BatchFunction function) implements Expr {
+        @Override
+        public DataType type() {
+            return DataType.BOOLEAN;
+        }
+    }
+
     /** This expression with each leaf replaced. */
     default Expr replaceLeaves(UnaryOperator<Expr> replacement) {
         if (this instanceof Call call) {

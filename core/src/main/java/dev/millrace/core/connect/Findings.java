@@ -1,4 +1,6 @@
 package dev.millrace.core.connect;
+import java.util.stream.IntStream;
+import dev.millrace.core.batch.Batch;
 
 import java.util.BitSet;
 import java.util.Collections;
@@ -57,6 +59,15 @@ public final class Findings {
 
     public boolean isRemoved(int row) {
         return removed.get(row);
+    }
+
+    /** The rows that go on. */
+    public Batch kept(Batch rows) {
+        if (removed.isEmpty()) {
+            return rows;
+        }
+        int[] kept = IntStream.range(0, rows.size()).filter(row -> !removed.get(row)).toArray();
+        return rows.gather(kept, kept.length);
     }
 
     public int removedCount() {

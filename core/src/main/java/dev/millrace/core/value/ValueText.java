@@ -1,4 +1,7 @@
 package dev.millrace.core.value;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.StringJoiner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -20,6 +23,16 @@ public final class ValueText {
     private static final long MILLION = 1_000_000;
 
     private ValueText() {}
+
+    /** The first values of a row, as many as there are types, for the record of a problem. */
+    public static String ofRow(List<DataType> types, List<@Nullable Object> values) {
+        StringJoiner row = new StringJoiner(",");
+        for (int column = 0; column < types.size(); column++) {
+            Object value = values.get(column);
+            row.add(value == null ? "NULL" : of(types.get(column), value));
+        }
+        return row.toString();
+    }
 
     /** A boxed value's text. NULL is {@code NULL}, and ARRAY, MAP and STRUCT look like JSON. */
     public static String of(DataType type, @Nullable Object boxed) {

@@ -10,7 +10,7 @@ import dev.millrace.engine.setting.SettingKeys;
 import dev.millrace.engine.setting.Settings;
 import dev.millrace.engine.storage.StoredData;
 import dev.millrace.operator.source.StreamAccess;
-import dev.millrace.planner.physical.JobContext;
+import dev.millrace.planner.physical.JobPlan;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
@@ -20,7 +20,7 @@ import java.util.Objects;
 
 /** The streams of one job or SELECT, each with the positions that were fixed for it. */
 record JobStreams(StoredData data, Settings settings, ZoneId zone, Map<String, StoredJob.Input> inputs)
-        implements JobContext.Streams {
+        implements JobPlan.Streams {
     private static final Duration WATERMARK_DELAY = Duration.ofSeconds(5);
     private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(10);
 

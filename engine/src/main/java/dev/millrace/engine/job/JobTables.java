@@ -7,7 +7,6 @@ import dev.millrace.engine.setting.Settings;
 import dev.millrace.operator.table.LookupTable;
 import dev.millrace.operator.table.TableSnapshot;
 import dev.millrace.planner.logical.Plan;
-import dev.millrace.planner.physical.JobContext;
 import dev.millrace.planner.physical.JobPlan;
 import java.io.IOException;
 import java.util.List;
@@ -17,7 +16,7 @@ import java.util.List;
  *
  * @param directory where its snapshots are, which the cluster can read too
  */
-public record JobTables(FiniteRows rows, String directory, String submission) implements JobContext.Tables {
+public record JobTables(FiniteRows rows, String directory, String submission) implements JobPlan.Tables {
     private static final long SMALL_TABLE_BYTES = 25_000_000;
     private static final int KEYS_PER_REQUEST = 1000;
 

@@ -1,30 +1,45 @@
 package dev.millrace.expression.compile;
 
 import dev.millrace.core.batch.Batch;
+import dev.millrace.core.batch.LongVector;
+import dev.millrace.core.connect.Findings;
+import dev.millrace.expression.BatchFunction;
 import dev.millrace.expression.EvaluationContext;
 import dev.millrace.expression.Expr;
 import dev.millrace.expression.function.Environment;
 
 /** Finds the rows of a batch for which a condition is true. One thread uses an instance. */
-public final class Selection {
-    private final Environment environment;
-    private final CompiledLoop loop;
-
-    private Selection(Environment environment, CompiledLoop loop) {
-        this.environment = environment;
-        this.loop = loop;
-    }
+public interface Selection {
+    /** Writes those rows in order to {@code rowsOut}, which has room for the whole batch, and returns their number. */
+    int select(Batch batch, int[] rowsOut);
 
     /** Compiles a BOOLEAN expression. */
-    public static Selection compile(Expr condition, EvaluationContext context) {
+    static Selection compile(Expr condition, EvaluationContext context) {
+        if (condition instanceof Expr.Foreign foreign) {
+            return of(foreign.function().open(context), context);
+        }
         Environment environment = new Environment(context);
         Node node = new Lowering(environment).lower(ConstantFolding.fold(condition, context));
-        return new Selection(environment, new CompiledLoop(LoopSource.selecting(node)));
+        CompiledLoop loop = new CompiledLoop(LoopSource.selecting(node));
+        return (batch, rowsOut) -> {
+            environment.readClock();
+            return loop.select(batch, rowsOut);
+        };
     }
 
-    /** Writes those rows in order to {@code rowsOut}, which has room for the whole batch, and returns their number. */
-    public int select(Batch batch, int[] rowsOut) {
-        environment.readClock();
-        return loop.select(batch, rowsOut);
+    /** A row on which the function fails has NULL, so it is not selected. */
+    private static Selection of(BatchFunction.Running function, EvaluationContext context) {
+        return (batch, rowsOut) -> {
+            Findings findings = new Findings();
+            Batch tested = function.apply(batch, findings);
+            context.failures().report(findings, row -> function.show(batch, row));
+            long[] truths = ((LongVector) tested.column(tested.columns().size() - 1)).values();
+            int count = 0;
+            for (int row = 0; row < batch.size(); row++) {
+                rowsOut[count] = row;
+                count += (int) truths[row];
+            }
+            return count;
+        };
     }
 }

@@ -58,7 +58,7 @@ public final class Dispatcher {
         for (int receiver : receivers) {
             // No shuffle lies before the results, so only the subtask of the same number hears.
             IntStream parts =
-                    receiver == Destination.RESULTS.stage() ? IntStream.of(subtask) : IntStream.range(0, parallelism);
+                    Destination.isResults(receiver) ? IntStream.of(subtask) : IntStream.range(0, parallelism);
             parts.forEach(part -> channels.send(receiver, new Parcel.Notice(part, sender, progress)));
         }
     }

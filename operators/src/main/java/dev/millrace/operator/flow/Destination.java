@@ -4,5 +4,14 @@ import java.io.Serializable;
 
 /** Where a flow ends: a port of a stage, or the query's results. */
 public record Destination(int stage, int port) implements Serializable {
-    public static final Destination RESULTS = new Destination(-1, 0);
+    public static final Destination RESULTS = results(0);
+
+    /** The results for one of a job's targets. */
+    public static Destination results(int target) {
+        return new Destination(-1 - target, 0);
+    }
+
+    public static boolean isResults(int stage) {
+        return stage < 0;
+    }
 }

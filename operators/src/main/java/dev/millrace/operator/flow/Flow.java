@@ -1,5 +1,6 @@
 package dev.millrace.operator.flow;
 
+import dev.millrace.expression.BatchFunction;
 import dev.millrace.expression.Expr;
 import dev.millrace.operator.aggregate.Aggregation;
 import dev.millrace.operator.sort.Ordering;
@@ -41,6 +42,9 @@ public sealed interface Flow extends Serializable {
             return new Project(expressions.stream().map(bounds::resolve).toList(), bounds, next);
         }
     }
+
+    /** Code that is not ours to compile. The rows that it fails on are set aside. */
+    record Apply(BatchFunction function, Flow next) implements Step {}
 
     /**
      * Joins a snapshot of a table.

@@ -1,4 +1,6 @@
 package dev.millrace.operator.flow;
+import dev.millrace.expression.BatchFunction;
+import dev.millrace.core.connect.Findings;
 
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.RowNumbers;
@@ -70,6 +72,9 @@ public final class FlowOpener implements AutoCloseable {
             Projection projection = Projection.compile(project.expressions(), context);
             return new Mapping(
                     (stamp, rows) -> projection.apply(project.bounds().addTo(rows, stamp)), next);
+        } else if (flow instanceof Flow.Apply step) {
+            BatchFunction.Running function = step.function().open(context);
+            return new Mapping((stamp, rows) -> applied(function, rows), next);
         } else if (flow instanceof Flow.MapJoin step) {
             TableSnapshot snapshot = host.tables().snapshots().get(step.snapshot());
             return step.partitioned()
@@ -86,6 +91,13 @@ public final class FlowOpener implements AutoCloseable {
             return new Mapping((stamp, rows) -> step.ordering().candidates(rows), next);
         }
         return new Limiting((Flow.Limit) flow, next);
+    }
+
+    private Batch applied(BatchFunction.Running function, Batch rows) {
+        Findings findings = new Findings();
+        Batch results = function.apply(rows, findings);
+        context.failures().report(findings, row -> function.show(rows, row));
+        return findings.kept(results);
     }
 
     private static Batch selected(Batch rows, Batch withBounds, Selection selection) {

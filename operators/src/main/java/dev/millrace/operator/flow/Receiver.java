@@ -3,7 +3,7 @@ package dev.millrace.operator.flow;
 import java.io.Serializable;
 
 /** What stands after a shuffle. */
-public sealed interface Receiver extends Serializable permits Stage, JoinStage, Relay {
+public sealed interface Receiver extends Serializable permits Stage, JoinStage, Relay, Guest {
     /** Above zero, which stands for the source, and lower than that of every receiver that feeds this one. */
     int id();
 

@@ -1,4 +1,5 @@
 package dev.millrace.operator.source;
+import java.time.Instant;
 
 import dev.millrace.operator.window.Watermarks;
 import java.util.Collection;
@@ -9,6 +10,9 @@ import java.util.Map;
  * partition that is caught up and silent for the idle timeout does not count; if none counts, it is the greatest.
  */
 final class EventWatermark {
+    /** Later than any row. It closes every window, and unlike {@link Watermarks#END} it does not end the job. */
+    private static final long AFTER_ALL_ROWS = Instant.parse("+11000-01-01T00:00:00Z").toEpochMilli();
+
     private EventWatermark() {}
 
     /**
@@ -18,16 +22,26 @@ final class EventWatermark {
     static long of(SourceSpec spec, Collection<PartitionState> partitions, Map<PartitionId, Long> ends, long now) {
         long least = Watermarks.END;
         long greatest = Watermarks.NONE;
+        boolean allEnded = spec.streams().stream()
+                .allMatch(stream -> !stream.isTimed() || stream.access().endPositions() != null);
         for (PartitionState partition : partitions) {
+            if (!spec.isTimed(partition.id())) {
+                continue;
+            }
+            boolean ended = partition.position() >= spec.endPosition(partition.id());
+            allEnded &= ended;
             long own = ofPartition(spec, partition.id(), partition.latest());
             greatest = Math.max(greatest, own);
             boolean idle = isSilent(spec, partition, now)
                     && partition.position() >= ends.getOrDefault(partition.id(), Long.MAX_VALUE);
-            if (!idle && partition.position() < spec.endPosition(partition.id())) {
+            if (!idle && !ended) {
                 least = Math.min(least, own);
             }
         }
-        return least == Watermarks.END ? greatest : least;
+        if (allEnded) {
+return AFTER_ALL_ROWS;
+}
+return least == Watermarks.END ? greatest : least;
     }
 
     static long ofPartition(SourceSpec spec, PartitionId partition, long latest) {

@@ -1,4 +1,6 @@
 package dev.millrace.operator.source;
+import java.util.Optional;
+import dev.millrace.core.value.Text;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,7 +10,6 @@ import dev.millrace.operator.exchange.Progress;
 import dev.millrace.operator.window.Watermarks;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,8 +46,12 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
     private final Map<PartitionId, PartitionCursor> cursors = new HashMap<>();
     private final NavigableMap<Long, List<PartitionState>> checkpointed = new TreeMap<>();
     private final List<PartitionState> restored = new ArrayList<>();
+    
+    /** Partitions that are not read until the job's dimension tables have loaded. */
+    private final List<PartitionCursor> waitingForLoad = new ArrayList<>();
+
     private volatile CompletableFuture<Void> news = new CompletableFuture<>();
-    private int partitionsInJob;
+    private int timedPartitions;
     private Progress told = Progress.NONE;
     private Progress passedOn = Progress.NONE;
     private Signal.@Nullable Probe pendingProbe;
@@ -76,7 +81,7 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
     public void handleSourceEvents(SourceEvent event) {
         if (event instanceof Signal.Assign assign) {
             restored.clear();
-            partitionsInJob = assign.partitionsInJob();
+            timedPartitions = assign.timedPartitions();
             told = assign.progress();
             assign.partitions().forEach(this::startReading);
         } else if (event instanceof Signal.Advance advance) {
@@ -95,6 +100,10 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
         if (!told.equals(passedOn)) {
             passedOn = told;
             output.collect(new Parcel.Notice(0, 0, passedOn));
+            if (passedOn.loaded()) {
+                waitingForLoad.forEach(this::startFetching);
+                waitingForLoad.clear();
+            }
             cursors.values().forEach(this::pauseOrResume);
         }
         if (passedOn.watermark() == Watermarks.END) {
@@ -128,7 +137,7 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
                 .collect(Collectors.groupingBy(
                         PartitionState::stream, Collectors.toMap(PartitionState::partition, PartitionState::position)));
         checkpointed.headMap(checkpoint, true).clear();
-        positions.forEach((stream, byPartition) -> fetcher(stream).request(reader -> reader.commit(byPartition)));
+        fetchers.forEach((stream, fetcher) -> Optional.ofNullable(positions.get(stream)).ifPresent(byPartition -> fetcher.request(reader -> reader.commit(byPartition))));
     }
 
     @Override
@@ -146,7 +155,18 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
     private void startReading(PartitionState state) {
         PartitionCursor cursor = new PartitionCursor(state);
         cursors.put(cursor.id, cursor);
-        fetcher(state.stream()).request(reader -> reader.assign(state.partition(), state.position()));
+        if (passedOn.loaded() || spec.loadsFirst(cursor.id)) {
+            startFetching(cursor);
+        } else {
+            waitingForLoad.add(cursor);
+        }
+    }
+
+    private void startFetching(PartitionCursor cursor) {
+        long position = cursor.position;
+        byte[] bookmark = cursor.bookmark.toByteArray();
+        fetcher(cursor.id.stream()).request(reader -> reader.resume(cursor.id.partition(), position, bookmark));
+        cursor.fetching = true;
         pauseOrResume(cursor);
     }
 
@@ -157,18 +177,20 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
         if (cursor.position >= end) {
             return;
         }
-        Messages messages = upTo(end, next.messages());
+        Messages messages = next.messages().before(end);
         // The watermark of a lone partition is known here, row by row, so lateness need not depend on timing.
-        boolean alone = partitionsInJob == 1 && !spec.bounded();
+        boolean alone = timedPartitions == 1 && !spec.bounded();
         boolean toldTime = intakes.get(next.stream()).read(messages, cursor, passedOn.watermark(), alone, output);
         cursor.position = messages.nextPosition();
-        if (messages.count() > 0 && spec.time() == SourceSpec.TimeKind.EVENT) {
+        cursor.bookmark = Text.of(messages.bookmark());
+        boolean timed = spec.time() == SourceSpec.TimeKind.EVENT && spec.isTimed(cursor.id);
+        if (messages.count() > 0 && timed) {
             // Messages that tell no time cannot move the watermark, so they must not keep it waiting either.
             cursor.activeAt = toldTime ? spec.now() : cursor.activeAt;
-            cursor.countRows(weight(messages), spec.bounded() ? BOUNDED_LAG_ROWS / partitionsInJob : 0);
+            cursor.countRows(weight(messages), spec.bounded() ? BOUNDED_LAG_ROWS / timedPartitions : 0);
         }
         pauseOrResume(cursor);
-        if (spec.time() == SourceSpec.TimeKind.EVENT || cursor.position >= end) {
+        if (timed || cursor.position >= end || !told.loaded()) {
             scheduleReport();
         }
     }
@@ -182,30 +204,14 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
         return Math.max(messages.count(), bytes / BYTES_PER_COUNTED_ROW);
     }
 
-    private static Messages upTo(long end, Messages all) {
-        if (all.nextPosition() <= end) {
-            return all;
-        }
-        int found = Arrays.binarySearch(all.positions(), 0, all.count(), end);
-        return new Messages(
-                all.partition(),
-                all.bytes(),
-                all.starts(),
-                all.ends(),
-                all.positions(),
-                all.timestamps(),
-                found < 0 ? -found - 1 : found,
-                end,
-                all.expired());
-    }
-
     private void pauseOrResume(PartitionCursor cursor) {
         long limit = MAX_ROWS_AHEAD / cursors.size();
-        // A manual clock's watermark waits for all input to be read, so pausing would wait for ever.
+        // A manual clock's watermark waits for all input to be read, and any waits for dimensions to load.
         boolean tooFarAhead = cursor.rowsAhead(spec, passedOn.watermark()) > (cursor.paused ? limit / 2 : limit)
-                && (spec.bounded() || !spec.hasManualClock());
+                && (spec.bounded() || !spec.hasManualClock())
+ && passedOn.loaded();
         boolean pause = tooFarAhead || cursor.position >= spec.endPosition(cursor.id);
-        if (pause != cursor.paused) {
+        if (cursor.fetching && pause != cursor.paused) {
             cursor.paused = pause;
             fetcher(cursor.id.stream()).request(reader -> reader.setPaused(cursor.id.partition(), pause));
         }
@@ -226,7 +232,7 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
         Signal.Probe probe = pendingProbe;
         if (probe != null
                 && cursors.values().stream()
-                        .allMatch(cursor -> cursor.position >= probe.ends().getOrDefault(cursor.id, 0L))) {
+                        .allMatch(cursor -> cursor.position >= Math.min(probe.ends().getOrDefault(cursor.id, 0L), spec.endPosition(cursor.id)))) {
             pendingProbe = null;
             probeReached = probe.number();
         } else if (reportDue) {

@@ -1,4 +1,7 @@
 package dev.millrace.operator.source;
+import dev.millrace.operator.exchange.GuestProgress;
+import org.apache.flink.api.common.watermark.WatermarkDeclaration;
+import java.util.Set;
 
 import dev.millrace.operator.exchange.Parcel;
 import org.apache.flink.api.connector.source.Boundedness;
@@ -15,6 +18,11 @@ public final class MessageSource implements Source<Parcel, PartitionState, Boole
 
     public MessageSource(SourceSpec spec) {
         this.spec = spec;
+    }
+
+    @Override
+    public Set<? extends WatermarkDeclaration> declareWatermarks() {
+        return GuestProgress.DECLARATIONS;
     }
 
     @Override

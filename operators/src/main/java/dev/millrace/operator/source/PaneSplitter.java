@@ -73,7 +73,8 @@ final class PaneSplitter {
                 && greatest <= limits.future()) {
             long latest = Math.max(latestBefore, greatest);
             span = contains(span, least) ? span : spanOf(least);
-            if (greatest < span.end() && span.firstClose() > watermark(limits, latest)) {
+            long watermark = watermark(limits, latest);
+            if (greatest < span.end() && span.firstClose() > watermark && !isBehind(least, watermark)) {
                 sink.accept(Stamp.at(least), rows);
                 return latest;
             }
@@ -114,6 +115,10 @@ final class PaneSplitter {
                 if (span.lastClose() <= watermark) {
                     continue;
                 }
+            } else if (isBehind(time, watermark)) {
+                String reason = describe(time) + " is behind the watermark, " + show(watermark)
+                        + ", so it may have missed its windows or partners";
+                findings.overrule(row, ProblemKind.LATE, reason);
             } else {
                 latest = Math.max(latest, time);
             }
@@ -125,6 +130,11 @@ final class PaneSplitter {
         }
         parts.values().forEach(each -> sink.accept(each.stamp, rows.gather(each.rows, each.count)));
         return latest;
+    }
+
+    /** Where no window cuts the stream, what a row misses is not known here. It is recorded, and goes on. */
+    private boolean isBehind(long time, long watermark) {
+        return time < watermark && stream.windows().isEmpty();
     }
 
     private long watermark(Limits limits, long latest) {

@@ -1,4 +1,5 @@
 package dev.millrace.operator.source;
+import dev.millrace.core.value.Text;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -13,9 +14,11 @@ final class PartitionCursor {
 
     final PartitionId id;
     long position;
+Text bookmark;
     long latest;
     long activeAt;
-    boolean paused;
+    boolean fetching;
+boolean paused;
 
     private final Deque<Mark> unreported = new ArrayDeque<>();
     private final Deque<Mark> aheadOfWatermark = new ArrayDeque<>();
@@ -26,6 +29,7 @@ final class PartitionCursor {
     PartitionCursor(PartitionState state) {
         id = state.id();
         position = state.position();
+bookmark = state.bookmark();
         latest = state.latest();
         reportedLatest = state.latest();
         activeAt = state.activeAt();
@@ -57,6 +61,6 @@ final class PartitionCursor {
     }
 
     PartitionState state(long watermark) {
-        return new PartitionState(id.stream(), id.partition(), position, reportedLatest, activeAt, watermark);
+        return new PartitionState(id.stream(), id.partition(), position, reportedLatest, activeAt, watermark, bookmark);
     }
 }

@@ -1,4 +1,5 @@
 package dev.millrace.operator.source;
+import dev.millrace.core.value.Text;
 
 import java.io.IOException;
 import java.io.Serializable;
@@ -12,9 +13,12 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
  * @param latest the latest event time seen, or {@link Watermarks#NONE}
  * @param activeAt when a message with a usable time last came, on the job's clock
  * @param watermark the job's, as this partition's reader last passed it on
+ * @param bookmark what its feed needs besides the position
  */
-public record PartitionState(int stream, int partition, long position, long latest, long activeAt, long watermark)
-        implements SourceSplit, Serializable {
+public record PartitionState(int stream, int partition, long position, long latest, long activeAt, long watermark, Text bookmark)
+ implements SourceSplit, Serializable {
+ static final Text NO_BOOKMARK = Text.of("");
+
     PartitionId id() {
         return new PartitionId(stream, partition);
     }
@@ -25,7 +29,8 @@ public record PartitionState(int stream, int partition, long position, long late
     }
 
     static final class Serializer implements SimpleVersionedSerializer<PartitionState> {
-        private static final int VERSION = 1;
+        /** Version 2 adds the bookmark, which is all the bytes after those of version 1. */
+ private static final int VERSION = 2;
 
         @Override
         public int getVersion() {
@@ -34,24 +39,24 @@ public record PartitionState(int stream, int partition, long position, long late
 
         @Override
         public byte[] serialize(PartitionState state) {
-            return ByteBuffer.allocate(2 * Integer.BYTES + 4 * Long.BYTES)
+            return ByteBuffer.allocate(2 * Integer.BYTES + 4 * Long.BYTES + state.bookmark().length())
                     .putInt(state.stream())
                     .putInt(state.partition())
                     .putLong(state.position())
                     .putLong(state.latest())
                     .putLong(state.activeAt())
-                    .putLong(state.watermark())
+                    .putLong(state.watermark()).put(state.bookmark().toByteArray())
                     .array();
         }
 
         @Override
         public PartitionState deserialize(int version, byte[] bytes) throws IOException {
-            if (version != VERSION) {
+            if (version > VERSION) {
                 throw new IOException(
                         "the checkpoint has positions of version " + version + ", which this release cannot read");
             }
             ByteBuffer in = ByteBuffer.wrap(bytes);
-            return new PartitionState(in.getInt(), in.getInt(), in.getLong(), in.getLong(), in.getLong(), in.getLong());
+            return new PartitionState(in.getInt(), in.getInt(), in.getLong(), in.getLong(), in.getLong(), in.getLong(), new Text(bytes, in.position(), bytes.length));
         }
     }
 }

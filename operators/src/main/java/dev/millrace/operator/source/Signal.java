@@ -14,7 +14,7 @@ sealed interface Signal extends SourceEvent {
     record Report(List<PartitionState> partitions, long probe) implements Signal {}
 
     /** To a reader: partitions to read. The first one replaces those that it restored. */
-    record Assign(List<PartitionState> partitions, int partitionsInJob, Progress progress) implements Signal {}
+    record Assign(List<PartitionState> partitions, int timedPartitions, Progress progress) implements Signal {}
 
     /** To every reader: progress to pass on. */
     record Advance(Progress progress) implements Signal {}

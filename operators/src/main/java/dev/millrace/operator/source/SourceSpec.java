@@ -1,4 +1,5 @@
 package dev.millrace.operator.source;
+import java.util.Map;
 
 import dev.millrace.core.time.ManualClock;
 import dev.millrace.expression.EvaluationContext;
@@ -24,7 +25,7 @@ public record SourceSpec(
         implements Serializable {
     /** What gives rows their time. */
     public enum TimeKind {
-        /** The job has no window. */
+        /** The job has no use for time. */
         NONE,
         SYSTEM,
         EVENT
@@ -44,6 +45,19 @@ public record SourceSpec(
 
     /** Where reading of a partition stops. */
     long endPosition(PartitionId partition) {
-        return bounded ? access(partition).endPositions().getOrDefault(partition.partition(), 0L) : Long.MAX_VALUE;
+        Map<Integer, Long> ends = access(partition).endPositions();
+        return ends == null ? Long.MAX_VALUE : ends.getOrDefault(partition.partition(), 0L);
+    }
+
+    boolean isTimed(PartitionId partition) {
+        return streams.get(partition.stream()).isTimed();
+    }
+
+    boolean loadsFirst(PartitionId partition) {
+        return !access(partition).loadedPositions().isEmpty();
+    }
+
+    boolean isLoaded(PartitionId partition, long position) {
+        return position >= access(partition).loadedPositions().getOrDefault(partition.partition(), Long.MIN_VALUE);
     }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One stream that a job reads.
  *
- * @param eventTime epoch milliseconds over the decoded columns; null to take each message's own timestamp
+ * @param eventTime epoch milliseconds over the decoded columns; null to take each message's own timestamp, if it has windows
  * @param timeName what the record of a problem calls that time
  * @param windows those that cut the stream directly
  */
@@ -21,4 +21,9 @@ public record SourceStream(
         @Nullable Expr eventTime,
         String timeName,
         List<WindowGrid> windows)
-        implements Serializable {}
+        implements Serializable {
+    /** Whether its rows have a time. If not, the watermark does not wait for it. */
+    boolean isTimed() {
+        return eventTime != null || !windows.isEmpty();
+    }
+}

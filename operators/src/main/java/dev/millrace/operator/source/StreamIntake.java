@@ -13,7 +13,7 @@ import dev.millrace.operator.window.RowSink;
 import dev.millrace.operator.window.Stamp;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one stream's messages into stamped batches of rows, and records of the rows that have a problem. */
@@ -43,10 +43,12 @@ final class StreamIntake {
      */
     boolean read(Messages messages, PartitionCursor partition, long watermark, boolean alone, Consumer<Parcel> output) {
         Findings findings = new Findings();
+        int decoded = 0;
         if (messages.count() > 0) {
             Batch rows = decoder.decode(messages, findings);
+            decoded = rows.size();
             RowSink sink = (stamp, batch) -> output.accept(new Parcel.Rows(0, port, stamp, batch));
-            switch (spec.time()) {
+            switch (decoded > 0 && stream.isTimed() ? spec.time() : SourceSpec.TimeKind.NONE) {
                 case NONE -> sendKept(Stamp.NONE, rows, findings, sink);
                 case SYSTEM -> {
                     lastSystemTime = Math.max(lastSystemTime, Math.max(watermark, spec.now()));
@@ -58,7 +60,7 @@ final class StreamIntake {
                             alone,
                             spec.now() + spec.futureTolerance().toMillis());
                     partition.latest =
-                            splitter.split(rows, times(messages, rows), partition.latest, limits, findings, sink);
+                            splitter.split(rows, times(messages, rows, findings), partition.latest, limits, findings, sink);
                 }
             }
         }
@@ -68,23 +70,21 @@ final class StreamIntake {
         long future = findings.byRow().values().stream()
                 .filter(finding -> finding.kind() == ProblemKind.FUTURE)
                 .count();
-        return findings.removedCount() + future < messages.count();
+        return findings.removedCount() + future < decoded;
     }
 
-    private LongVector times(Messages messages, Batch rows) {
-        return eventTime == null
-                ? new LongVector(messages.timestamps(), null, messages.count())
-                : (LongVector) eventTime.apply(rows).column(0);
+    private LongVector times(Messages messages, Batch rows, Findings findings) {
+        if (eventTime != null) {
+            return (LongVector) eventTime.apply(rows).column(0);
+        }
+        long[] times = new long[rows.size()];
+        Arrays.setAll(times, row -> messages.timestamps()[findings.messageOf(row)]);
+        return new LongVector(times, null, times.length);
     }
 
     private static void sendKept(Stamp stamp, Batch rows, Findings findings, RowSink sink) {
-        if (findings.removedCount() == 0) {
-            sink.accept(stamp, rows);
-        } else if (findings.removedCount() < rows.size()) {
-            int[] kept = IntStream.range(0, rows.size())
-                    .filter(row -> !findings.isRemoved(row))
-                    .toArray();
-            sink.accept(stamp, rows.gather(kept, kept.length));
+        if (findings.removedCount() < rows.size()) {
+            sink.accept(stamp, findings.kept(rows));
         }
     }
 
@@ -94,9 +94,10 @@ final class StreamIntake {
             String reason = messages.expired() + " messages expired from the topic before they were read";
             records.add(position(messages, expectedPosition), new Findings.Finding(ProblemKind.GAP, reason), null);
         }
-        findings.byRow()
-                .forEach((row, finding) -> records.add(
-                        position(messages, messages.positions()[row]), finding, decoder.show(messages, row)));
+        findings.byRow().forEach((row, finding) -> {
+            int message = findings.messageOf(row);
+            records.add(position(messages, messages.positions()[message]), finding, decoder.show(messages, message));
+        });
         return records.toParcel(findings.rowsWithExtraFields());
     }
 

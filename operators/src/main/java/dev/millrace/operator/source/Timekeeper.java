@@ -62,7 +62,7 @@ final class Timekeeper {
         long watermark =
                 restored.stream().mapToLong(PartitionState::watermark).max().orElse(Watermarks.NONE);
 
-        progress = new Progress(watermark, spec.now(), 0, true);
+        progress = new Progress(watermark, spec.now(), 0, false);
 
         Map<PartitionId, PartitionState> all = new HashMap<>();
         for (int stream = 0; stream < spec.streams().size(); stream++) {
@@ -98,6 +98,7 @@ final class Timekeeper {
 
     private void reconsider() {
         long now = spec.now();
+        advance(progress.watermark(), progress.probe());
         if (spec.bounded()) {
             boolean ended =
                     partitions.values().stream().allMatch(state -> state.position() >= spec.endPosition(state.id()));
@@ -180,8 +181,10 @@ final class Timekeeper {
     }
 
     private void advance(long watermark, long probeReached) {
+        boolean loaded = progress.loaded()
+                || partitions.values().stream().allMatch(state -> spec.isLoaded(state.id(), state.position()));
         Progress next =
-                new Progress(Math.max(watermark, progress.watermark()), progress.resumedAt(), probeReached, true);
+                new Progress(Math.max(watermark, progress.watermark()), progress.resumedAt(), probeReached, loaded);
         if (!next.equals(progress)) {
             progress = next;
             broadcast(new Signal.Advance(next));
@@ -190,17 +193,18 @@ final class Timekeeper {
 
     private PartitionState unread(PartitionId id, long position) {
         return new PartitionState(
-                id.stream(), id.partition(), position, Watermarks.NONE, spec.now(), progress.watermark());
+                id.stream(), id.partition(), position, Watermarks.NONE, spec.now(), progress.watermark(), PartitionState.NO_BOOKMARK);
     }
 
     private void assign(Collection<PartitionState> added) {
         added.forEach(state -> partitions.put(state.id(), state));
+        int timed = (int) partitions.keySet().stream().filter(spec::isTimed).count();
         for (int reader = 0; reader < readers; reader++) {
             int owner = reader;
             List<PartitionState> owned = added.stream()
-                    .filter(state -> (state.stream() + state.partition()) % readers == owner)
+                    .filter(state -> Math.floorMod(state.stream() + state.partition(), readers) == owner)
                     .toList();
-            surroundings.send(reader, new Signal.Assign(owned, partitions.size(), progress));
+            surroundings.send(reader, new Signal.Assign(owned, timed, progress));
         }
     }
 

@@ -1,4 +1,8 @@
 package dev.millrace.operator.task;
+import static java.util.Objects.requireNonNull;
+import java.util.function.IntFunction;
+import dev.millrace.operator.exchange.ProblemRecords;
+import dev.millrace.core.connect.Findings;
 
 import dev.millrace.expression.EvaluationContext;
 import dev.millrace.operator.exchange.Dispatcher;
@@ -20,8 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An operator that runs flows. It makes them let go of all that they hold before a barrier, and closes them. */
 @SuppressWarnings("NullAway.Init")
-abstract class FlowOperator extends ParcelOperator {
-    final EvaluationContext context;
+public abstract class FlowOperator extends ParcelOperator {
+    /** It records failures once the flows are open. */
+    EvaluationContext context;
+
+    private @Nullable String job;
+
 
     private final int stage;
     private final JoinedTables tables;
@@ -30,7 +38,7 @@ abstract class FlowOperator extends ParcelOperator {
     private transient @Nullable FlowOpener opener;
     private transient List<RowSink> sinks;
 
-    FlowOperator(int stage, JoinedTables tables, EvaluationContext context) {
+    protected FlowOperator(int stage, JoinedTables tables, EvaluationContext context) {
         this.stage = stage;
         this.tables = tables;
         this.context = context;
@@ -42,8 +50,16 @@ abstract class FlowOperator extends ParcelOperator {
         mailbox = executor;
     }
 
+    /** Makes it one of those that report to the writer of a job's problem rows. */
+    public final void reportProblemsOf(String jobId) {
+        job = jobId;
+    }
+
     /** Called once, before the first parcel. */
-    final void openFlows(List<Flow> flows) {
+    protected final void openFlows(List<Flow> flows) {
+        if (job != null) {
+            context = context.reportingTo(this::recordFailures);
+        }
         Map<Integer, OutputTag<Parcel>> outputs = new HashMap<>();
         dispatcher = new Dispatcher(
                 stage,
@@ -58,21 +74,32 @@ abstract class FlowOperator extends ParcelOperator {
     }
 
     /** The start of a flow, by its position among those that were opened. */
-    final RowSink sink(int flow) {
+    protected final RowSink sink(int flow) {
         return sinks.get(flow);
     }
 
-    final void release(long watermark) {
+    protected final void release(long watermark) {
         sinks.forEach(sink -> sink.release(watermark));
     }
 
     /** The flows have released the rows up to this progress. */
-    final void notifyProgress(Progress progress) {
+    protected final void notifyProgress(Progress progress) {
         dispatcher.notifyProgress(progress);
+        if (job != null) {
+            notifyProblemWriter(stage, progress);
+        }
+    }
+
+    private void recordFailures(Findings findings, IntFunction<String> rows) {
+        if (!findings.byRow().isEmpty()) {
+            ProblemRecords records = new ProblemRecords(requireNonNull(job), "the query", context);
+            findings.byRow().forEach((row, finding) -> records.add(null, finding, rows.apply(row)));
+            reportProblems(records.toParcel(0));
+        }
     }
 
     @Override
-    public final void prepareSnapshotPreBarrier(long checkpoint) {
+    public void prepareSnapshotPreBarrier(long checkpoint) {
         release(Watermarks.END);
     }
 

@@ -10,16 +10,16 @@ import dev.millrace.operator.exchange.Progress;
 import dev.millrace.operator.flow.Destination;
 import java.io.IOException;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Writes a job's results, and reports the rows that the target cannot hold. */
 public final class ResultWriterOperator extends WriterOperator {
-    private final String targetName;
+    private final int stage;
+ private final String targetName;
     private final List<DataType> types;
 
-    public ResultWriterOperator(Setup setup, String targetName, List<DataType> types) {
-        super(setup);
+    public ResultWriterOperator(Setup setup, Destination results, String targetName, List<DataType> types) {
+ super(setup);
+ this.stage = results.stage();
         this.targetName = targetName;
         this.types = types;
     }
@@ -30,22 +30,13 @@ public final class ResultWriterOperator extends WriterOperator {
         Findings findings = write(rows);
         if (!findings.byRow().isEmpty()) {
             ProblemRecords records = new ProblemRecords(setup.job(), targetName, setup.context());
-            findings.byRow().forEach((row, finding) -> records.add(null, finding, show(rows, row)));
+            findings.byRow().forEach((row, finding) -> records.add(null, finding, ValueText.ofRow(types, rows.row(row))));
             reportProblems(records.toParcel(0));
         }
     }
 
     @Override
     void passOn(Progress common) {
-        notifyProblemWriter(Destination.RESULTS.stage(), common);
-    }
-
-    private String show(Batch rows, int row) {
-        return IntStream.range(0, types.size())
-                .mapToObj(column -> {
-                    Object value = rows.column(column).boxed(row);
-                    return value == null ? "NULL" : ValueText.of(types.get(column), value);
-                })
-                .collect(Collectors.joining(","));
+        notifyProblemWriter(stage, common);
     }
 }

@@ -1,4 +1,5 @@
 package dev.millrace.operator.source;
+import dev.millrace.operator.window.WindowGrid;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -95,8 +96,8 @@ class TimekeeperTest implements Timekeeper.Surroundings {
 
     private Timekeeper start(PartitionState... restored) {
         StreamAccess access = new StreamAccess(
-                null, Map.of(0, 0L, 1, 0L), Map.of(), Duration.ofMillis(DELAY), Duration.ofMinutes(10));
-        SourceStream stream = new SourceStream("s", access, null, null, "time", List.of());
+                null, Map.of(0, 0L, 1, 0L), null, Map.of(), Duration.ofMillis(DELAY), Duration.ofMinutes(10));
+        SourceStream stream = new SourceStream("s", access, null, null, "time", List.of(WindowGrid.FINITE));
         EvaluationContext context = new EvaluationContext(ZoneOffset.UTC, JobClock.MACHINE);
         return new Timekeeper(
                 new SourceSpec(
@@ -107,11 +108,11 @@ class TimekeeperTest implements Timekeeper.Surroundings {
     }
 
     private PartitionState active(int partition, long position, long latest) {
-        return new PartitionState(0, partition, position, latest, System.currentTimeMillis(), Watermarks.NONE);
+        return new PartitionState(0, partition, position, latest, System.currentTimeMillis(), Watermarks.NONE, PartitionState.NO_BOOKMARK);
     }
 
     private PartitionState silent(int partition, long position, long latest) {
-        return new PartitionState(0, partition, position, latest, longAgo, Watermarks.NONE);
+        return new PartitionState(0, partition, position, latest, longAgo, Watermarks.NONE, PartitionState.NO_BOOKMARK);
     }
 
     private void answerSurvey(Map<PartitionId, Long> ends, Map<PartitionId, Long> discovered) {

@@ -1,5 +1,7 @@
 package dev.millrace.planner.physical;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.core.connect.Target;
 import dev.millrace.core.type.DataType;
 import dev.millrace.operator.exchange.GroupKeys;
@@ -8,6 +10,8 @@ import dev.millrace.operator.exchange.ParcelType;
 import dev.millrace.operator.exchange.SubtaskPartitioner;
 import dev.millrace.operator.flow.Destination;
 import dev.millrace.operator.flow.Flow;
+import dev.millrace.operator.flow.Guest;
+import dev.millrace.operator.flow.JoinStage;
 import dev.millrace.operator.flow.Receiver;
 import dev.millrace.operator.flow.Relay;
 import dev.millrace.operator.flow.Stage;
@@ -16,6 +20,7 @@ import dev.millrace.operator.source.MessageSource;
 import dev.millrace.operator.source.SourceSpec;
 import dev.millrace.operator.source.SourceStream;
 import dev.millrace.operator.table.JoinedTables;
+import dev.millrace.operator.task.FlowOperator;
 import dev.millrace.operator.task.ParcelOperator;
 import dev.millrace.operator.task.ProblemWriterOperator;
 import dev.millrace.operator.task.RelayOperator;
@@ -29,7 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -41,62 +45,63 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.operators.collect.CollectSinkOperatorFactory;
 
 /** Wires a job's source, stages and writers together in Flink. Operators are known to checkpoints by their role. */
-final class JobAssembly {
+public final class JobAssembly {
     private static final MemorySize LARGEST_COLLECTED_BATCH = MemorySize.ofMebiBytes(16);
+
+    /** Where the rows of {@link Destination#results} go. */
+    public record Output(Target target, String name, List<DataType> types) {}
 
     private final StreamExecutionEnvironment environment;
     private final JobContext context;
-    private final JoinedTables tables;
+    private final JobLayout layout;
     private final boolean resumable;
+
     /** By stage, the outputs that lead to it. */
     private final Map<Integer, List<DataStream<Parcel>>> inputs = new HashMap<>();
 
     private final List<DataStream<Parcel>> problems = new ArrayList<>();
     private final Map<String, Integer> roles = new HashMap<>();
 
-    JobAssembly(
-            StreamExecutionEnvironment environment,
-            JobContext context,
-            Lowering lowering,
-            JoinedTables tables,
-            SourceSpec.TimeKind time,
-            boolean resumable) {
+    public JobAssembly(StreamExecutionEnvironment environment, JobContext context, JobLayout layout, boolean resumable) {
         this.environment = environment;
         this.context = context;
-        this.tables = tables;
+        this.layout = layout;
         this.resumable = resumable;
         environment.setParallelism(context.parallelism()).setMaxParallelism(KeyGroups.COUNT);
         // Each record is already a batch, so none waits for others.
         environment.setBufferTimeout(0).getConfig().enableObjectReuse();
         // A journal is right only if every subtask has heard the same watermarks at the barrier.
         environment.configure(new Configuration().set(CheckpointingOptions.ENABLE_UNALIGNED, false));
-        addSource(lowering, time);
-        for (Receiver receiver : lowering.receivers()) {
-            if (receiver instanceof Stage stage) {
-                addStage(stage);
-            } else {
-                addRelay((Relay) receiver);
+        addSource();
+        for (Receiver receiver : layout.receivers()) {
+            SingleOutputStreamOperator<Parcel> operator = add(receiver);
+            connect(operator, receiver.flow());
+            if (layout.setsRowsAside()) {
+                problems.add(operator.getSideOutput(ParcelOperator.PROBLEMS));
             }
         }
     }
 
-    List<String> writeTo(Target target, String targetName, List<DataType> types) {
-        List<DataStream<Parcel>> results = inputsOf(Destination.RESULTS.stage());
-        WriterOperator.Setup setup = new WriterOperator.Setup(
-                context.job(), "results", target, results.size(), resumable, context.evaluation());
-        problems.add(add(
-                        union(results),
-                        "Write " + targetName,
-                        "results",
-                        new ResultWriterOperator(setup, targetName, types))
-                .getSideOutput(ParcelOperator.PROBLEMS));
-        return Stream.concat(
-                        IntStream.range(0, context.parallelism()).mapToObj(setup::writer),
-                        Stream.of(addProblemWriter()))
-                .toList();
+    /** Returns the names under which the writers acknowledge a manual clock's probes. */
+    public List<String> writeTo(List<Output> outputs) {
+        List<String> writers = new ArrayList<>();
+        for (int position = 0; position < outputs.size(); position++) {
+            Output output = outputs.get(position);
+            Destination destination = Destination.results(position);
+            List<DataStream<Parcel>> results = inputsOf(destination.stage());
+            String name = position == 0 ? "results" : "results" + position;
+            WriterOperator.Setup setup = new WriterOperator.Setup(
+                    context.job(), name, output.target(), results.size(), resumable, context.evaluation());
+            ResultWriterOperator writer = new ResultWriterOperator(setup, destination, output.name(), output.types());
+            problems.add(add(union(results), "Write " + output.name(), name, writer)
+                    .getSideOutput(ParcelOperator.PROBLEMS));
+            IntStream.range(0, context.parallelism()).mapToObj(setup::writer).forEach(writers::add);
+        }
+        writers.add(addProblemWriter());
+        return writers;
     }
 
-    CollectedResults collect() {
+    public CollectedResults collect() {
         environment.configure(
                 new Configuration().set(CollectSinkOperatorFactory.MAX_BATCH_SIZE, LARGEST_COLLECTED_BATCH));
         List<DataStream<Parcel>> results = inputsOf(Destination.RESULTS.stage());
@@ -104,50 +109,71 @@ final class JobAssembly {
                 union(results).collectAsync(), results.size() * context.parallelism(), List.of(addProblemWriter()));
     }
 
-    private void addSource(Lowering lowering, SourceSpec.TimeKind time) {
-        List<SharedScan> scans = SharedScan.of(lowering.origins());
-        List<SourceStream> streams =
-                scans.stream().map(scan -> scan.toSource(context.streams())).toList();
+    private void addSource() {
         SourceSpec spec = new SourceSpec(
                 context.job(),
-                streams,
-                time,
-                lowering.windows(),
+                layout.streams(),
+                layout.time(),
+                layout.windows(),
                 context.bounded(),
                 context.futureTolerance(),
                 context.evaluation());
-        String names = streams.stream().map(SourceStream::name).collect(Collectors.joining(", "));
+        String names = layout.streams().stream().map(SourceStream::name).collect(Collectors.joining(", "));
         DataStream<Parcel> source = environment
                 .fromSource(new MessageSource(spec), WatermarkStrategy.noWatermarks(), names, ParcelType.INSTANCE)
                 .uid("source " + names);
-
-        List<Flow> flows = scans.stream().map(SharedScan::flow).toList();
-        SingleOutputStreamOperator<Parcel> operator = add(
-                source,
-                "Filter and pre-aggregate",
-                "source flows",
-                new SourceFlowOperator(flows, tables, context.evaluation()));
-        connect(operator, new Flow.Fork(flows));
+        FlowOperator flows = new SourceFlowOperator(layout.sourceFlows(), layout.tables(), context.evaluation());
+        flows.reportProblemsOf(context.job());
+        SingleOutputStreamOperator<Parcel> operator = add(source, "Filter and pre-aggregate", "source flows", flows);
+        connect(operator, new Flow.Fork(layout.sourceFlows()));
         problems.add(operator.getSideOutput(ParcelOperator.PROBLEMS));
     }
 
-    private void addStage(Stage stage) {
-        List<DataStream<Parcel>> feeding = inputsOf(stage.id());
-        String description = stage.operation().describe();
-        String role = description.substring(0, description.indexOf(' '));
-        StageOperator operator = new StageOperator(
-                stage, feeding.size() * context.parallelism(), resumable, tables, context.evaluation());
-        DataStream<Parcel> shuffled = union(feeding).keyBy(new GroupKeys(context.parallelism()), Types.INT);
-        connect(add(shuffled, description, uid(role), operator), stage.flow());
+    private SingleOutputStreamOperator<Parcel> add(Receiver receiver) {
+        JoinedTables tables = layout.tables();
+        if (receiver instanceof Guest guest) {
+            List<GuestWiring.Entry> entries = guest.entries().stream()
+                    .map(this::inputsOf)
+                    .map(feeding -> new GuestWiring.Entry(union(feeding), feeding.size()))
+                    .toList();
+            return requireNonNull(layout.guests().get(guest.id())).add(guest, uid(guest.role()), entries, tables, context);
+        }
+        DataStream<Parcel> input = union(inputsOf(receiver.id()));
+        int senders = inputsOf(receiver.id()).size() * context.parallelism();
+        if (receiver instanceof Stage stage) {
+            return addKeyed(
+                    input,
+                    stage.operation().describe(),
+                    new StageOperator(stage, senders, resumable, tables, context.evaluation()));
+        } else if (receiver instanceof JoinStage stage) {
+            return addKeyed(
+                    input,
+                    stage.join().describe(),
+                    new JoinOperator(stage, senders, resumable, tables, context.evaluation()));
+        }
+        Relay relay = (Relay) receiver;
+        SubtaskPartitioner partitioner = new SubtaskPartitioner();
+        return add(
+                input.partitionCustom(partitioner, partitioner),
+                relay.name(),
+                uid(relay.name()),
+                reporting(new RelayOperator(relay, senders, tables, context.evaluation())));
     }
 
-    private void addRelay(Relay relay) {
-        List<DataStream<Parcel>> feeding = inputsOf(relay.id());
-        RelayOperator operator =
-                new RelayOperator(relay, feeding.size() * context.parallelism(), tables, context.evaluation());
-        SubtaskPartitioner partitioner = new SubtaskPartitioner();
-        DataStream<Parcel> shuffled = union(feeding).partitionCustom(partitioner, partitioner);
-        connect(add(shuffled, relay.name(), uid(relay.name()), operator), relay.flow());
+    private SingleOutputStreamOperator<Parcel> addKeyed(
+            DataStream<Parcel> input, String description, FlowOperator operator) {
+        return add(
+                input.keyBy(new GroupKeys(context.parallelism()), Types.INT),
+                description,
+                uid(description.substring(0, description.indexOf(' '))),
+                reporting(operator));
+    }
+
+    private FlowOperator reporting(FlowOperator operator) {
+        if (layout.setsRowsAside()) {
+            operator.reportProblemsOf(context.job());
+        }
+        return operator;
     }
 
     private String uid(String role) {

@@ -1,18 +1,10 @@
 package dev.millrace.planner.physical;
 
-import dev.millrace.catalog.Definition;
-import dev.millrace.core.connect.Decoder;
 import dev.millrace.core.connect.Target;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.expression.EvaluationContext;
 import dev.millrace.operator.key.KeyGroups;
-import dev.millrace.operator.source.StreamAccess;
-import dev.millrace.operator.table.LookupTable;
-import dev.millrace.operator.table.TableSnapshot;
-import dev.millrace.planner.logical.Plan;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 
 /**
  * What a job's graph needs besides its plan.
@@ -30,28 +22,7 @@ public record JobContext(
         boolean bounded,
         int parallelism,
         Duration futureTolerance,
-        Streams streams,
-        Tables tables,
         Target problems) {
-    /** Gives access to the streams that a plan reads. */
-    public interface Streams {
-        StreamAccess access(Definition.Stream stream);
-
-        /** A decoder of the given columns, as a connector makes it. */
-        Decoder.Factory decoder(Definition.Stream stream, List<Integer> columns, Map<Integer, String> timePatterns);
-    }
-
-    /** Gives access to the tables that a plan joins. */
-    public interface Tables {
-        /** The rows of the relation at a position in {@link JobPlan#snapshots}. */
-        TableSnapshot snapshot(int position, Plan rows);
-
-        /** Whether every subtask may hold the whole of a snapshot, where no hint says so. */
-        boolean isSmall(TableSnapshot snapshot);
-
-        LookupTable lookup(Plan.TableScan scan);
-    }
-
     public JobContext {
         if (parallelism < 1 || parallelism > KeyGroups.COUNT) {
             throw new MillraceException(

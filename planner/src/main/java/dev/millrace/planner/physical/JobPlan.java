@@ -1,6 +1,13 @@
 package dev.millrace.planner.physical;
 
 import dev.millrace.catalog.Definition;
+import dev.millrace.core.connect.Decoder;
+import dev.millrace.operator.source.StreamAccess;
+import dev.millrace.operator.table.LookupTable;
+import dev.millrace.operator.table.TableSnapshot;
+import java.util.List;
+import java.util.Map;
+import dev.millrace.catalog.Definition;
 import dev.millrace.core.connect.Target;
 import dev.millrace.operator.source.SourceSpec;
 import dev.millrace.operator.table.JoinedTables;
@@ -17,6 +24,25 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** A query on streams, ready to be made into a Flink job. */
 public final class JobPlan {
+    /** Gives access to the streams that a plan reads. */
+    public interface Streams {
+        StreamAccess access(Definition.Stream stream);
+
+        /** A decoder of the given columns, as a connector makes it. */
+        Decoder.Factory decoder(Definition.Stream stream, List<Integer> columns, Map<Integer, String> timePatterns);
+    }
+
+    /** Gives access to the tables that a plan joins. */
+    public interface Tables {
+        /** The rows of the relation at a position in {@link #snapshots}. */
+        TableSnapshot snapshot(int position, Plan rows);
+
+        /** Whether every subtask may hold the whole of a snapshot, where no hint says so. */
+        boolean isSmall(TableSnapshot snapshot);
+
+        LookupTable lookup(Plan.TableScan scan);
+    }
+
     private final Plan plan;
     private final boolean hasEventTime;
     private final Overwriting overwriting;
@@ -83,13 +109,14 @@ public final class JobPlan {
      * @return the names under which its writers acknowledge a manual clock's probes
      */
     public List<String> writeTo(
-            StreamExecutionEnvironment environment, JobContext context, Target target, String targetName) {
-        return assemble(environment, context, true).writeTo(target, targetName, plan.types());
+            StreamExecutionEnvironment environment, JobContext context, Streams streams, Tables joined, Target target, String targetName) {
+        return assemble(environment, context, streams, joined, true)
+                .writeTo(List.of(new JobAssembly.Output(target, targetName, plan.types())));
     }
 
     /** Adds a job whose results come to the caller once it is executed. Checkpoints must be off, or they delay rows. */
-    public CollectedResults collect(StreamExecutionEnvironment environment, JobContext context) {
-        return assemble(environment, context, false).collect();
+    public CollectedResults collect(StreamExecutionEnvironment environment, JobContext context, Streams streams, Tables joined) {
+ return assemble(environment, context, streams, joined, false).collect();
     }
 
     private Lowering outline(TableSteps steps) {
@@ -97,14 +124,14 @@ public final class JobPlan {
                 plan, window -> WindowGrid.onEventTime(window, ZoneOffset.UTC), !hasEventTime, overwriting, steps);
     }
 
-    private JobAssembly assemble(StreamExecutionEnvironment environment, JobContext context, boolean resumable) {
+    private JobAssembly assemble(StreamExecutionEnvironment environment, JobContext context, Streams streams, Tables access, boolean resumable) {
         ZoneId zone = context.evaluation().zone();
         List<Plan> relations = snapshots();
         JoinedTables joined = new JoinedTables(
                 IntStream.range(0, relations.size())
-                        .mapToObj(position -> context.tables().snapshot(position, relations.get(position)))
+                        .mapToObj(position -> access.snapshot(position, relations.get(position)))
                         .toList(),
-                tables.lookups().stream().map(context.tables()::lookup).toList());
+                tables.lookups().stream().map(access::lookup).toList());
         // A bounded job takes its messages' timestamps for system time, and treats them as event time.
         boolean systemTime = !hasEventTime && !context.bounded();
         Lowering lowering = new Lowering(
@@ -115,11 +142,21 @@ public final class JobPlan {
                 systemTime,
                 overwriting,
                 new TableSteps(
-                        rows -> context.tables().isSmall(joined.snapshots().get(relations.indexOf(rows)))));
+                        rows -> access.isSmall(joined.snapshots().get(relations.indexOf(rows)))));
         SourceSpec.TimeKind time = lowering.windows().isEmpty()
                 ? SourceSpec.TimeKind.NONE
                 : systemTime ? SourceSpec.TimeKind.SYSTEM : SourceSpec.TimeKind.EVENT;
-        return new JobAssembly(environment, context, lowering, joined, time, resumable);
+        List<SharedScan> scans = SharedScan.of(lowering.origins());
+        JobLayout layout = new JobLayout(
+                scans.stream().map(scan -> scan.toSource(streams)).toList(),
+                scans.stream().map(SharedScan::flow).toList(),
+                time,
+                lowering.windows(),
+                lowering.receivers(),
+                Map.of(),
+                joined,
+                false);
+        return new JobAssembly(environment, context, layout, resumable);
     }
 
     private static boolean hasEventTime(Plan plan) {

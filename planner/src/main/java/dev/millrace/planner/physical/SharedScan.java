@@ -49,7 +49,7 @@ record SharedScan(Definition.Stream stream, Plan.@Nullable EventTime eventTime, 
         return Stream.concat(scanned, timed).distinct().sorted().toList();
     }
 
-    SourceStream toSource(JobContext.Streams streams) {
+    SourceStream toSource(JobPlan.Streams streams) {
         List<Integer> columns = columns();
         List<WindowGrid> windows = origins.stream()
                 .flatMap(origin -> Stream.ofNullable(origin.window()))

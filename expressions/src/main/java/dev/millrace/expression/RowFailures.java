@@ -1,0 +1,17 @@
+package dev.millrace.expression;
+
+import dev.millrace.core.connect.Findings;
+import dev.millrace.core.error.MillraceException;
+import java.io.Serializable;
+import java.util.function.IntFunction;
+
+/** Hears of the rows that a {@link BatchFunction} has set aside. */
+public interface RowFailures extends Serializable {
+    /** For where nothing can record them. */
+    RowFailures FATAL = (findings, rows) -> findings.byRow().forEach((row, finding) -> {
+        throw new MillraceException(finding.reason());
+    });
+
+    /** There may be none. {@code rows} shows a row by its number. */
+    void report(Findings findings, IntFunction<String> rows);
+}
