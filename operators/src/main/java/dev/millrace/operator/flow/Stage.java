@@ -1,8 +1,24 @@
 package dev.millrace.operator.flow;
 
+import dev.millrace.operator.aggregate.Aggregation;
+import java.util.stream.IntStream;
 import dev.millrace.operator.window.WindowOperation;
 
 /** A window operation and what follows it up to the next shuffle. */
 public record Stage(int id, WindowOperation operation, Flow flow) implements Receiver {
     public static final int SOURCE = 0;
+
+    /** Where the rows of one of its inputs go. Those of an aggregate pass through its first half. */
+    public Flow entry(int input) {
+        if (!(operation instanceof Aggregation aggregation)) {
+            return send(input);
+        }
+        return new Flow.Fork(IntStream.range(0, aggregation.grids().size())
+                .<Flow>mapToObj(port -> new Flow.PreAggregate(aggregation, port, send(port)))
+                .toList());
+    }
+
+    public Flow send(int port) {
+        return new Flow.Send(new Destination(id, port), Routing.to(operation, port));
+    }
 }

@@ -28,7 +28,12 @@ public record SourceSpec(
         /** The job has no use for time. */
         NONE,
         SYSTEM,
-        EVENT
+        EVENT;
+
+        /** A bounded job takes its messages' timestamps for system time, and treats them as event time. */
+        public static TimeKind of(boolean hasEventTime, boolean hasWindows, boolean bounded) {
+            return hasEventTime || (hasWindows && bounded) ? EVENT : hasWindows ? SYSTEM : NONE;
+        }
     }
 
     long now() {

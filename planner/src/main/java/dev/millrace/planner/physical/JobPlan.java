@@ -132,8 +132,8 @@ public final class JobPlan {
                         .mapToObj(position -> access.snapshot(position, relations.get(position)))
                         .toList(),
                 tables.lookups().stream().map(access::lookup).toList());
-        // A bounded job takes its messages' timestamps for system time, and treats them as event time.
-        boolean systemTime = !hasEventTime && !context.bounded();
+        SourceSpec.TimeKind time = SourceSpec.TimeKind.of(hasEventTime, !outline.windows().isEmpty(), context.bounded());
+        boolean systemTime = time == SourceSpec.TimeKind.SYSTEM;
         Lowering lowering = new Lowering(
                 plan,
                 window -> systemTime
@@ -143,9 +143,6 @@ public final class JobPlan {
                 overwriting,
                 new TableSteps(
                         rows -> access.isSmall(joined.snapshots().get(relations.indexOf(rows)))));
-        SourceSpec.TimeKind time = lowering.windows().isEmpty()
-                ? SourceSpec.TimeKind.NONE
-                : systemTime ? SourceSpec.TimeKind.SYSTEM : SourceSpec.TimeKind.EVENT;
         List<SharedScan> scans = SharedScan.of(lowering.origins());
         JobLayout layout = new JobLayout(
                 scans.stream().map(scan -> scan.toSource(streams)).toList(),

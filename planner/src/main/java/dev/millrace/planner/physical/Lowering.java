@@ -25,7 +25,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,7 +97,7 @@ final class Lowering {
                     "an INFINITE window keeps groups, not rows, and this query needs its rows",
                     "Aggregate it with GROUP BY, or give the window a LENGTH.");
         }
-        lower(plan, null, send(addStage(rows, next), 0));
+        lower(plan, null, addStage(rows, next).entry(0));
     }
 
     /** {@code above} is the window that will cut a plain stream. */
@@ -142,14 +141,11 @@ final class Lowering {
         Aggregation aggregation =
                 new Aggregation(grid, input.types(), aggregate.keys(), aggregate.calls(), systemTime, onlyChanges);
         Stage stage = addStage(aggregation, next);
-        List<Flow> ports = IntStream.range(0, aggregation.grids().size())
-                .<Flow>mapToObj(port -> new Flow.PreAggregate(aggregation, port, send(stage, port)))
-                .toList();
-        lower(input, null, new Flow.Fork(ports));
-        if (aggregate.keys().isEmpty() && Cadence.of(input).isEmpty()) {
+        lower(input, null, stage.entry(0));
+if (aggregate.keys().isEmpty() && Cadence.of(input).isEmpty()) {
             List<Expr> row = aggregation.partialsOfNoRow();
             Plan.Values values = new Plan.Values(row.stream().map(Expr::type).toList(), List.of(row));
-            origins.add(new Origin(values, null, send(stage, 0)));
+            origins.add(new Origin(values, null, stage.send(0)));
         }
     }
 
@@ -179,8 +175,8 @@ final class Lowering {
             return;
         }
         Stage stage = addStage(new WindowJoin(join.kind(), left, right, nullSafe, condition, bounds), next);
-        lower(join.left(), null, send(stage, 0));
-        lower(join.right(), null, send(stage, 1));
+        lower(join.left(), null, stage.entry(0));
+        lower(join.right(), null, stage.entry(1));
     }
 
     private void lowerSort(Plan.Sort sort, Flow next) {
@@ -190,7 +186,7 @@ final class Lowering {
         }
         Ordering ordering = new Ordering(sort.keys(), sort.offset(), sort.limit());
         Stage stage = addStage(new WindowRows(gridOf(sort.input()), ordering), next);
-        lower(sort.input(), null, new Flow.Preselect(ordering, send(stage, 0)));
+        lower(sort.input(), null, new Flow.Preselect(ordering, stage.entry(0)));
     }
 
     /** The grid that puts a relation's rows, as they travel, into their windows. */
@@ -215,9 +211,5 @@ final class Lowering {
         Relay relay = new Relay(receivers.size() + 1, name, flow);
         receivers.push(relay);
         return new Flow.Send(new Destination(relay.id(), 0), Routing.by(keys));
-    }
-
-    private static Flow send(Stage stage, int port) {
-        return new Flow.Send(new Destination(stage.id(), port), Routing.to(stage.operation(), port));
     }
 }

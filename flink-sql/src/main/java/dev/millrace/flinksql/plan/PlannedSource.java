@@ -1,0 +1,117 @@
+package dev.millrace.flinksql.plan;
+
+import dev.millrace.connector.flink.TableSource;
+import dev.millrace.operator.table.LookupTable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.connector.source.LookupTableSource;
+import org.apache.flink.table.connector.source.ScanTableSource;
+import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
+import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
+import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
+import org.apache.flink.table.connector.source.lookup.LookupFunctionProvider;
+import org.apache.flink.table.types.DataType;
+
+/** A table's source as the planner sees it. It notes what the planner asks for, and Flink never runs it. */
+class PlannedSource
+        implements ScanTableSource, SupportsProjectionPushDown, SupportsReadingMetadata, SupportsLimitPushDown {
+    final Connected connected;
+    final TableSource source;
+    private List<Integer> columns;
+    private List<String> metadata = List.of();
+    private OptionalLong limit = OptionalLong.empty();
+
+    private PlannedSource(Connected connected, TableSource source) {
+        this.connected = connected;
+        this.source = source;
+        columns = IntStream.range(0, connected.table().columns().getFieldCount()).boxed().toList();
+    }
+
+    static PlannedSource of(Connected connected) {
+        TableSource source = connected.connector().source(connected.table());
+        boolean findsRows = connected.table().columns().getFieldCount() > 0
+                && source.lookup(List.of(0), List.of(0)).isPresent();
+        return findsRows ? new WithLookups(connected, source) : new PlannedSource(connected, source);
+    }
+
+    TableSource.Scan scan() {
+        return source.scan(columns, metadata, limit);
+    }
+
+    /** {@code keys} are positions among the columns that the planner asked for. */
+    LookupTable lookup(List<Integer> keys) {
+        return source.lookup(keys.stream().map(columns::get).toList(), columns).orElseThrow();
+    }
+
+    @Override
+    public ChangelogMode getChangelogMode() {
+        return switch (source.changes()) {
+            case APPEND -> ChangelogMode.insertOnly();
+            case RETRACT -> ChangelogMode.all();
+            case UPSERT -> ChangelogMode.upsert();
+        };
+    }
+
+    @Override
+    public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
+        return source::ends;
+    }
+
+    @Override
+    public boolean supportsNestedProjection() {
+        return false;
+    }
+
+    @Override
+    public void applyProjection(int[][] paths, DataType produced) {
+        columns = Arrays.stream(paths).map(path -> columns.get(path[0])).toList();
+    }
+
+    @Override
+    public Map<String, DataType> listReadableMetadata() {
+        return Rels.dataTypes(source.metadata());
+    }
+
+    @Override
+    public void applyReadableMetadata(List<String> keys, DataType produced) {
+        metadata = List.copyOf(keys);
+    }
+
+    @Override
+    public void applyLimit(long rows) {
+        limit = OptionalLong.of(rows);
+    }
+
+    @Override
+    public DynamicTableSource copy() {
+        PlannedSource copy =
+                this instanceof WithLookups ? new WithLookups(connected, source) : new PlannedSource(connected, source);
+        copy.columns = columns;
+        copy.metadata = metadata;
+        copy.limit = limit;
+        return copy;
+    }
+
+    @Override
+    public String asSummaryString() {
+        return connected.table().name();
+    }
+
+    private static final class WithLookups extends PlannedSource implements LookupTableSource {
+        WithLookups(Connected connected, TableSource source) {
+            super(connected, source);
+        }
+
+        @Override
+        public LookupRuntimeProvider getLookupRuntimeProvider(LookupContext context) {
+            return (LookupFunctionProvider) () -> {
+                throw new IllegalStateException("lookups do not run on Flink's operators");
+            };
+        }
+    }
+}

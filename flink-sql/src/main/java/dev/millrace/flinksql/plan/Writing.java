@@ -1,0 +1,34 @@
+package dev.millrace.flinksql.plan;
+
+import dev.millrace.core.batch.Changes;
+import dev.millrace.core.connect.Target;
+import dev.millrace.core.type.DataType;
+import dev.millrace.planner.physical.JobAssembly;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** One of the tables that a job writes, and the changes that it is given. */
+public final class Writing {
+    private final PlannedSink sink;
+    private final Changes changes;
+    private final List<DataType> types;
+
+    Writing(PlannedSink sink, Changes changes, List<DataType> types) {
+        this.sink = sink;
+        this.changes = changes;
+        this.types = types;
+    }
+
+    public Connected table() {
+        return sink.connected;
+    }
+
+    /** Fails if the table cannot be written. It may connect. */
+    public void verify() {
+        sink.sink.verify();
+    }
+
+    JobAssembly.Output toOutput(UnaryOperator<Target> asJob) {
+        return new JobAssembly.Output(asJob.apply(sink.target(changes)), table().table().name(), types);
+    }
+}
