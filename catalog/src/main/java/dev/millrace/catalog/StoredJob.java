@@ -82,12 +82,19 @@ public record StoredJob(
      * Where one stream is read.
      *
      * @param brokers those that the positions belong to; none stands for the embedded broker
-     * @param endPositions null unless the job is bounded
+     * @param endPositions null unless it has an end
+     * @param loadedPositions where the rows that a table already had end
      */
     public record Input(
             List<String> brokers,
             Map<Integer, Long> startPositions,
-            @Nullable Map<Integer, Long> endPositions) {}
+            @Nullable Map<Integer, Long> endPositions,
+            Map<Integer, Long> loadedPositions) {
+        public Input {
+            // Version 1 stored none.
+            loadedPositions = Objects.requireNonNullElse(loadedPositions, Map.of());
+        }
+    }
 
     /**
      * One submission to Flink.
@@ -110,7 +117,7 @@ public record StoredJob(
                         new Input(
                                 brokers.getOrDefault(stream, input.brokers()),
                                 input.startPositions(),
-                                input.endPositions())));
+                                input.endPositions(), input.loadedPositions())));
         Origin sameOrigin =
                 new Origin(origin.key(), origin.firstStartMillis(), origin.zone(), origin.checkpointRoot(), inputs);
         return new StoredJob(id, newStatement, sameOrigin, attempt, status, checkpoint, failure);

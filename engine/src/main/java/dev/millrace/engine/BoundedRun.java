@@ -4,7 +4,6 @@ import dev.millrace.catalog.StoredJob;
 import dev.millrace.engine.job.Job;
 import dev.millrace.engine.job.JobSupervisor;
 import dev.millrace.engine.job.JobWatch;
-import dev.millrace.engine.query.PlannedInsert;
 import dev.millrace.engine.setting.SettingKeys;
 import java.util.HashSet;
 import java.util.Optional;
@@ -26,13 +25,13 @@ final class BoundedRun {
     }
 
     /** Runs an INSERT to its end. Returns no job if an earlier run did that. */
-    Optional<Job> run(StoredJob.Statement statement, PlannedInsert insert, Consumer<String> notices) {
+    Optional<Job> run(StoredJob.Statement statement, Consumer<String> notices) {
         // Within one script, each statement runs, also one that repeats another or reuses its stream.id.
         Optional<String> id = SettingKeys.JOB_ID.in(statement.settings());
         forgetFinished(
                 job -> job.statement().identity().equals(statement.identity()) || id.equals(Optional.of(job.id())));
         interrupted = true;
-        Optional<Job> job = jobs.start(statement, insert, notices);
+        Optional<Job> job = jobs.start(statement, notices);
         job.ifPresentOrElse(
                 JobWatch::awaitFinish,
                 () -> notices.accept(

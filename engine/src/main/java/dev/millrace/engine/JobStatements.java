@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 record JobStatements(JobSupervisor jobs, Settings settings, Consumer<String> notices) {
     Result list() {
         return Result.Rows.ofStrings(
-                List.of("streamid", "sql", "status", "problem_rows", "last_error", "pending"),
+                List.of("streamid", "sql", "status", "problem_rows", "last_error", "pending", "state"),
                 jobs.all().stream().map(this::describe).toList());
     }
 
@@ -74,7 +74,7 @@ record JobStatements(JobSupervisor jobs, Settings settings, Consumer<String> not
                             job.status().name(),
                             problems(job),
                             job.lastRestart().orElse(""),
-                            awaited(job)))
+                            awaited(job), job.state().describe()))
                     .orElseGet(() -> List.of(
                             stored.id(),
                             sql,
@@ -82,10 +82,9 @@ record JobStatements(JobSupervisor jobs, Settings settings, Consumer<String> not
                                     ? "INTERRUPTED"
                                     : stored.status().name(),
                             "",
-                            Objects.requireNonNullElse(stored.failure(), ""),
-                            ""));
+                            Objects.requireNonNullElse(stored.failure(), ""), "", ""));
         } catch (MillraceException e) {
-            return List.of(stored.id(), sql, Job.Status.UNREACHABLE.name(), "", requireNonNull(e.getMessage()), "");
+            return List.of(stored.id(), sql, Job.Status.UNREACHABLE.name(), "", requireNonNull(e.getMessage()), "", "");
         }
     }
 }

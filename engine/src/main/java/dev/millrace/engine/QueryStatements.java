@@ -57,8 +57,8 @@ record QueryStatements(
                 Dialect.SLIPSTREAM);
         return boundedRun != null
                 ? new Result.Ended(
-                        boundedRun.run(statement, planned, notices).stream().toList())
-                : new Result.Started(jobs.start(statement, planned, notices).orElseThrow());
+                        boundedRun.run(statement, notices).stream().toList())
+                : new Result.Started(jobs.start(statement, notices).orElseThrow());
     }
 
     Result explain(Statement.Explain explain) {

@@ -1,5 +1,6 @@
 package dev.millrace.engine.job;
 
+import dev.millrace.operator.state.StateGauge;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.catalog.Catalog;
@@ -48,6 +49,7 @@ public final class Job {
     private final Catalog catalog;
     private final List<String> writers;
     private final long startNanos;
+private final StateHistory stateHistory = new StateHistory();
 
     private volatile @Nullable Ending ending;
     private volatile @Nullable String uncleanStop;
@@ -60,6 +62,9 @@ public final class Job {
         this.catalog = catalog;
         this.writers = writers;
         this.startNanos = startNanos;
+if (stored.checkpoint() == 0) {
+stateHistory.startEmpty(startNanos);
+}
     }
 
     public String id() {
@@ -115,6 +120,11 @@ public final class Job {
                 ? Optional.of(LocalDateTime.ofInstant(
                         Instant.ofEpochMilli(millis), ZoneId.of(stored.origin().zone())))
                 : Optional.empty();
+    }
+
+    /** As of its last report. */
+    public StateReport state() {
+        return ending != null ? StateReport.NONE : stateHistory.report(StateGauge.read(flink.accumulators()), System.nanoTime());
     }
 
     /** Checkpoints completed since it last started. */

@@ -26,12 +26,9 @@ final class JobConfiguration {
 
     static Configuration ofInsert(FlinkCluster cluster, StoredJob job, Snapshots snapshots) {
         Settings settings = new Settings(job.statement().settings());
-        Configuration configuration = cluster.jobDefaults()
-                .set(StateBackendOptions.STATE_BACKEND, "rocksdb")
-                .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
-                // Pages are soon deleted and seldom read, so compressing them costs more than it saves.
-                .set(RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL, List.of(CompressionType.NO_COMPRESSION))
-                .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, CHECKPOINT_INTERVAL)
+        Configuration configuration = withStateStore(cluster.jobDefaults())
+.set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
+.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, CHECKPOINT_INTERVAL)
                 .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay");
         configuration.addAll(FlinkKeys.of(settings));
         settings.get(SettingKeys.CHECKPOINT_INTERVAL)
@@ -60,12 +57,18 @@ final class JobConfiguration {
     }
 
     /** A SELECT is never resumed, and a restart would show its rows twice. */
-    static Configuration ofSelect(Settings settings) {
-        Configuration configuration = FlinkKeys.of(settings)
-                .set(StateBackendOptions.STATE_BACKEND, "hashmap")
-                .set(RestartStrategyOptions.RESTART_STRATEGY, NO_RESTART);
+    static Configuration ofSelect(FlinkCluster cluster, Settings settings) {
+        Configuration configuration = withStateStore(cluster.jobDefaults());
+        configuration.addAll(FlinkKeys.of(settings));
+        configuration.set(RestartStrategyOptions.RESTART_STRATEGY, NO_RESTART);
         configuration.removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
         configuration.removeConfig(CheckpointingOptions.CHECKPOINTS_DIRECTORY);
         return configuration;
+    }
+
+    private static Configuration withStateStore(Configuration defaults) {
+        return defaults.set(StateBackendOptions.STATE_BACKEND, "rocksdb")
+                // Pages are soon deleted and seldom read, so compressing them costs more than it saves.
+                .set(RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL, List.of(CompressionType.NO_COMPRESSION));
     }
 }

@@ -1,4 +1,7 @@
 package dev.millrace.engine.job;
+import java.util.function.UnaryOperator;
+import dev.millrace.core.language.Dialect;
+import dev.millrace.flinksql.plan.FlinkPlan;
 
 import dev.millrace.catalog.Catalog;
 import dev.millrace.catalog.Definition;
@@ -13,7 +16,6 @@ import dev.millrace.engine.cluster.FlinkJob;
 import dev.millrace.engine.cluster.LocalServices;
 import dev.millrace.engine.home.FileTrees;
 import dev.millrace.engine.home.Home;
-import dev.millrace.engine.query.FiniteRows;
 import dev.millrace.engine.query.PlannedInsert;
 import dev.millrace.engine.query.QueryPlanner;
 import dev.millrace.engine.setting.SettingKeys;
@@ -28,7 +30,6 @@ import dev.millrace.planner.physical.JobPlan;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -41,7 +42,7 @@ import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 
 /** Puts jobs on Flink. A job is in the catalog before it is submitted, so a crash at any moment leaves it resumable. */
 public final class JobLauncher implements AutoCloseable {
-    private static final Duration FUTURE_TOLERANCE = Duration.ofMinutes(1);
+    
     private static final int WAITING_BATCHES = 16;
 
     private final Home home;
@@ -64,40 +65,45 @@ public final class JobLauncher implements AutoCloseable {
         this.placement = new Placement(new Clusters(services, home.directory().resolve("jars")), sandbox);
     }
 
-    /** Fixes all that must stay the same through a new job's restarts. It is not in the catalog yet. */
-    StoredJob prepare(String id, StoredJob.Statement statement, PlannedInsert insert) {
+    /** Plans a statement from the definitions that it keeps, whatever the catalog holds now. */
+    Blueprint plan(StoredJob.Statement statement, ZoneId zone) {
         Settings settings = new Settings(statement.settings());
-        Map<String, StoredJob.Input> inputs = survey(statement, insert);
-        StoredJob.Origin origin = new StoredJob.Origin(
-                id.toLowerCase(Locale.ROOT) + "-" + new JobID().toHexString().substring(0, 8),
-                clock.epochMillis(),
-                settings.zone().getId(),
-                placement.checkpointRoot(settings),
-                inputs);
-        new Snapshots(origin, home).create();
+        if (statement.dialect() == Dialect.FLINK) {
+            throw new IllegalStateException("REPLAN");
+        }
+        PlannedInsert insert = QueryPlanner.replan(statement, zone);
+        return new SlipstreamBlueprint(
+                JobPlan.of(insert.query().plan(), insert.target()), statement.definitions(), insert.target(), data, settings);
+    }
+
+    Blueprint plan(StoredJob job) {
+        return plan(job.statement(), ZoneId.of(job.origin().zone()));
+    }
+
+    /** Fixes all that must stay the same through a new job's restarts. It is not in the catalog yet. */
+    StoredJob prepare(String id, StoredJob.Statement statement, Blueprint blueprint) {
+        Settings settings = new Settings(statement.settings());
+        check(statement.definitions(), settings, blueprint);
+        String key = id.toLowerCase(Locale.ROOT) + "-" + new JobID().toHexString().substring(0, 8);
+        String root = placement.checkpointRoot(settings);
+        Snapshots snapshots = new Snapshots(root, key, home);
+        snapshots.create();
+        Map<String, StoredJob.Input> inputs;
+        try {
+            inputs = blueprint.survey(statement.bounded(), snapshots.tables());
+        } catch (RuntimeException e) {
+            snapshots.delete();
+            throw e;
+        }
+        StoredJob.Origin origin = new StoredJob.Origin(key, clock.epochMillis(), settings.zone().getId(), root, inputs);
         StoredJob.Attempt none = new StoredJob.Attempt(new JobID().toHexString(), null, settings.parallelism());
         return new StoredJob(id, statement, origin, none, StoredJob.Status.STOPPED, 0, null);
     }
 
-    /** Fails if a broker or the cluster cannot be reached. Embedded Flink starts meanwhile. */
-    Map<String, StoredJob.Input> survey(StoredJob.Statement statement, PlannedInsert insert) {
-        Settings settings = new Settings(statement.settings());
-        JobPlan plan = JobPlan.of(insert.query().plan(), insert.target());
-        placement.requireReachable(statement.definitions(), settings);
-        placement.prepare(settings, brokers(statement).values());
-        Target unused = data.target(insert.target(), settings);
-        return JobStreams.survey(data, settings, plan.streams(), statement.bounded());
-    }
-
-    /** By full name, the brokers of each stream that a statement reads or writes. */
-    Map<String, List<String>> brokers(StoredJob.Statement statement) {
-        Map<String, List<String>> brokers = new HashMap<>();
-        for (Definition definition : statement.definitions()) {
-            if (definition instanceof Definition.Stream stream) {
-                brokers.put(stream.name().toString(), data.brokers(stream, new Settings(statement.settings())));
-            }
-        }
-        return brokers;
+    /** Fails if a job could not resume now, because a broker or the cluster cannot be reached. */
+    void checkResumption(StoredJob job, Blueprint blueprint) {
+        check(job.statement().definitions(), new Settings(job.statement().settings()), blueprint);
+        blueprint.checkInputs(snapshots(job).tables());
     }
 
     /** The job, if its last submission still runs on a remote cluster. */
@@ -110,7 +116,7 @@ public final class JobLauncher implements AutoCloseable {
                         .map(flink -> {
                             // Only a manual clock's owner needs the writers' names, and only the graph gives them.
                             List<String> writers = clock instanceof ManualClock
-                                    ? assemble(stored, cluster, false).writers()
+                                    ? assemble(stored, plan(stored), cluster, false).writers()
                                     : List.of();
                             return new Job(stored, flink, snapshots(stored), catalog, writers, System.nanoTime());
                         }));
@@ -137,7 +143,7 @@ public final class JobLauncher implements AutoCloseable {
     }
 
     /** Submits a job that is not running, from its latest snapshot or else from its start positions. */
-    Job submit(StoredJob previous, int parallelism, Consumer<String> notices) {
+    Job submit(StoredJob previous, Blueprint blueprint, int parallelism, Consumer<String> notices) {
         Settings settings = new Settings(previous.statement().settings());
         Snapshots snapshots = snapshots(previous);
         Optional<Snapshots.Snapshot> snapshot = snapshots.toResume(previous);
@@ -153,7 +159,7 @@ public final class JobLauncher implements AutoCloseable {
                 null);
 
         // The catalog has the job as running only once its tables are whole, so a crash cannot leave it half of one.
-        Assembly assembly = assemble(stored, cluster, previous.status() != StoredJob.Status.RUNNING);
+        Assembly assembly = assemble(stored, blueprint, cluster, previous.status() != StoredJob.Status.RUNNING);
         JobGraph graph = assembly.environment().graph("millrace " + stored.id(), flinkId);
         snapshot.ifPresent(from -> graph.setSavepointRestoreSettings(
                 SavepointRestoreSettings.forPath(from.path().toString(), false, RecoveryClaimMode.NO_CLAIM)));
@@ -162,7 +168,7 @@ public final class JobLauncher implements AutoCloseable {
 
         long startNanos = System.nanoTime();
         FlinkJob flink = FlinkJob.submit(
-                cluster, graph, data.taskLibraries(stored.statement().definitions(), settings), name(stored));
+                cluster, graph, blueprint.taskLibraries(), name(stored));
         Job job = new Job(stored, flink, snapshots, catalog, assembly.writers(), startNanos);
         if (job.hasEnded() && job.failure().isPresent()) {
             throw job.failure().get();
@@ -178,41 +184,20 @@ public final class JobLauncher implements AutoCloseable {
     }
 
     StreamingQuery select(BoundQuery query, Settings settings, boolean bounded, Consumer<String> notices) {
-        JobPlan plan = JobPlan.of(query.plan());
         List<Definition> scanned = QueryPlanner.scanned(query.plan());
-        placement.requireReachable(scanned, settings);
-        placement.prepare(
+        Blueprint blueprint = new SlipstreamBlueprint(JobPlan.of(query.plan()), scanned, null, data, settings);
+        check(scanned, settings, blueprint);
+        return select(blueprint, new StreamingQuery.Shape(query.columns(), false, query.rowLimit(), bounded), settings, notices);
+    }
+
+    StreamingQuery select(FlinkPlan plan, Settings settings, boolean bounded, Consumer<String> notices) {
+        Blueprint blueprint = new FlinkBlueprint(plan, data, settings);
+        check(List.of(), settings, blueprint);
+        return select(
+                blueprint,
+                new StreamingQuery.Shape(plan.columns(), plan.isUpdating(), plan.rowLimit(), bounded || plan.ends()),
                 settings,
-                plan.streams().stream()
-                        .map(stream -> data.brokers(stream, settings))
-                        .toList());
-        JobStreams streams = new JobStreams(
-                data, settings, settings.zone(), JobStreams.survey(data, settings, plan.streams(), bounded));
-        FlinkCluster cluster = placement.cluster(settings, settings.parallelism(), notices);
-        JobID id = new JobID();
-        Path directory = queries.resolve(id.toHexString());
-        JobTables tables = tables(streams, directory.toString(), id.toHexString());
-        tables.takeSnapshots(plan);
-        JobEnvironment environment = new JobEnvironment(JobConfiguration.ofSelect(settings));
-        CollectedResults results = plan.collect(
-                environment,
-                context(
-                        id.toHexString(),
-                        streams,
-                        tables,
-                        clock.epochMillis(),
-                        bounded,
-                        settings.parallelism(),
-                        data.problems()));
-        FlinkJob flink = FlinkJob.submit(
-                cluster, environment.graph("millrace SELECT", id), data.taskLibraries(scanned, settings), "the query");
-        environment.connectResults(flink);
-        // Whoever moves a manual clock takes the rows only after it has waited for all of them.
-        int waitingBatches = clock instanceof ManualClock ? Integer.MAX_VALUE : WAITING_BATCHES;
-        StreamingQuery running =
-                new StreamingQuery(query.columns(), flink, results, query.rowLimit(), bounded, waitingBatches);
-        running.startFetching(() -> FileTrees.delete(directory));
-        return running;
+                notices);
     }
 
     /** Removes a job that is not running, with its checkpoints. */
@@ -228,64 +213,72 @@ public final class JobLauncher implements AutoCloseable {
 
     private record Assembly(JobEnvironment environment, List<String> writers) {}
 
-    private Assembly assemble(StoredJob stored, FlinkCluster cluster, boolean readsTablesAnew) {
-        PlannedInsert insert = QueryPlanner.replan(stored);
-        StoredJob.Origin origin = stored.origin();
-        Settings settings = new Settings(stored.statement().settings());
-        Snapshots snapshots = snapshots(stored);
-        String commitMark = snapshots.commitMark(stored.attempt());
-        JobPlan plan = JobPlan.of(insert.query().plan(), insert.target());
-        JobStreams streams = new JobStreams(data, settings, ZoneId.of(origin.zone()), origin.inputs());
-        JobTables tables =
-                tables(streams, snapshots.directory(), stored.attempt().flinkId());
-        if (readsTablesAnew) {
-            tables.takeSnapshots(plan);
+    /** Embedded Flink starts meanwhile. */
+    private void check(List<Definition> definitions, Settings settings, Blueprint blueprint) {
+        placement.requireReachable(definitions, settings);
+        placement.prepare(settings, blueprint.brokers().values());
+        blueprint.checkTargets();
+    }
+
+    private StreamingQuery select(Blueprint blueprint, StreamingQuery.Shape shape, Settings settings, Consumer<String> notices) {
+        JobID id = new JobID();
+        Path directory = queries.resolve(id.toHexString());
+        try {
+            Snapshots.Tables tables = new Snapshots.Tables(directory.toString());
+            Map<String, StoredJob.Input> inputs = blueprint.survey(shape.bounded(), tables);
+            FlinkCluster cluster = placement.cluster(settings, settings.parallelism(), notices);
+            JobContext context = new JobContext(
+                    id.toHexString(),
+                    new EvaluationContext(settings.zone(), clock),
+                    clock.epochMillis(),
+                    shape.bounded(),
+                    settings.parallelism(),
+                    futureTolerance(blueprint, settings),
+                    data.problems());
+            JobEnvironment environment = new JobEnvironment(JobConfiguration.ofSelect(cluster, settings));
+            Blueprint.Submission submission = new Blueprint.Submission(environment, context, inputs, tables, id.toHexString());
+            blueprint.takeSnapshots(submission);
+            CollectedResults results = blueprint.collect(submission);
+            FlinkJob flink = FlinkJob.submit(cluster, environment.graph("millrace SELECT", id), blueprint.taskLibraries(), "the query");
+            environment.connectResults(flink);
+            // Whoever moves a manual clock takes the rows only after it has waited for all of them.
+            int waitingBatches = clock instanceof ManualClock ? Integer.MAX_VALUE : WAITING_BATCHES;
+            StreamingQuery running = new StreamingQuery(shape, flink, results, waitingBatches);
+            running.startFetching(() -> FileTrees.delete(directory));
+            return running;
+        } catch (RuntimeException e) {
+            FileTrees.delete(directory);
+            throw e;
         }
-        JobContext context = context(
+    }
+
+    private Assembly assemble(StoredJob stored, Blueprint blueprint, FlinkCluster cluster, boolean readsTablesAnew) {
+        StoredJob.Origin origin = stored.origin();
+        Snapshots snapshots = snapshots(stored);
+        UnaryOperator<Target> asJob = target -> new JobTarget(target, origin.key(), snapshots.commitMark(stored.attempt()));
+        JobContext context = new JobContext(
                 stored.id(),
-                streams,
-                tables,
+                new EvaluationContext(ZoneId.of(origin.zone()), clock),
                 origin.firstStartMillis(),
                 stored.statement().bounded(),
                 stored.attempt().parallelism(),
-                new JobTarget(data.problems(), origin.key(), commitMark));
+                futureTolerance(blueprint, new Settings(stored.statement().settings())),
+                asJob.apply(data.problems()));
         JobEnvironment environment = new JobEnvironment(JobConfiguration.ofInsert(cluster, stored, snapshots));
-        List<String> writers = plan.writeTo(
-                environment,
-                context,
-                new JobTarget(data.target(insert.target(), settings), origin.key(), commitMark),
-                insert.target().name().toString());
-        return new Assembly(environment, writers);
+        Blueprint.Submission submission = new Blueprint.Submission(
+                environment, context, origin.inputs(), snapshots.tables(), stored.attempt().flinkId());
+        if (readsTablesAnew) {
+            blueprint.takeSnapshots(submission);
+        }
+        return new Assembly(environment, blueprint.writeTo(submission, asJob));
     }
 
-    private JobTables tables(JobStreams streams, String directory, String submission) {
-        Settings inJobsZone = streams.settings()
-                .with(Map.of(SettingKeys.TIME_ZONE.key(), streams.zone().getId()));
-        return new JobTables(new FiniteRows(data, () -> inJobsZone, clock), directory, submission);
-    }
-
-    private JobContext context(
-            String id,
-            JobStreams streams,
-            JobTables tables,
-            long firstStartMillis,
-            boolean bounded,
-            int parallelism,
-            Target problems) {
-        return new JobContext(
-                id,
-                new EvaluationContext(streams.zone(), clock),
-                firstStartMillis,
-                bounded,
-                parallelism,
-                streams.settings().get(SettingKeys.FUTURE_TOLERANCE).orElse(FUTURE_TOLERANCE),
-                streams,
-                tables,
-                problems);
+    private static Duration futureTolerance(Blueprint blueprint, Settings settings) {
+        return settings.get(SettingKeys.FUTURE_TOLERANCE).orElseGet(blueprint::futureTolerance);
     }
 
     private Snapshots snapshots(StoredJob stored) {
-        return new Snapshots(stored.origin(), home);
+        return new Snapshots(stored.origin().checkpointRoot(), stored.origin().key(), home);
     }
 
     private static String name(StoredJob stored) {

@@ -1,4 +1,6 @@
 package dev.millrace.engine.job;
+import java.util.function.Supplier;
+import dev.millrace.flinksql.plan.FlinkPlan;
 
 import dev.millrace.catalog.Catalog;
 import dev.millrace.catalog.StoredJob;
@@ -6,7 +8,6 @@ import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.time.ManualClock;
 import dev.millrace.engine.cluster.FlinkFailures;
 import dev.millrace.engine.cluster.Polling;
-import dev.millrace.engine.query.PlannedInsert;
 import dev.millrace.engine.setting.SettingKeys;
 import dev.millrace.engine.setting.Settings;
 import dev.millrace.planner.bind.BoundQuery;
@@ -40,23 +41,24 @@ public final class JobSupervisor {
      * @return nothing if it is a bounded job that has already finished
      */
     public synchronized Optional<Job> start(
-            StoredJob.Statement statement, PlannedInsert insert, Consumer<String> notices) {
-        requireOpen();
+            StoredJob.Statement statement, Consumer<String> notices) {
+requireOpen();
         Settings settings = new Settings(statement.settings());
         String id = settings.get(SettingKeys.JOB_ID)
                 .filter(chosen -> !chosen.isEmpty())
                 .orElseGet(statement::identity);
         Optional<StoredJob> known = stored(job -> job.statement().identity().equals(statement.identity()))
                 .or(() -> stored(job -> job.id().equalsIgnoreCase(id)));
+        Blueprint blueprint = launcher.plan(statement, settings.zone());
         if (known.isPresent()) {
             StoredJob stored = known.get();
-            Optional<String> change = JobChanges.between(stored, statement, launcher.brokers(statement));
+            Optional<String> change = JobChanges.between(stored, statement, blueprint.brokers());
             if (change.isPresent()) {
                 JobChanges.requireConsent(stored, statement, change.get());
             } else if (!JobChanges.mayReplace(statement)
                     || live(stored, settings).isPresent()
                     || launcher.isIntact(stored)) {
-                return resume(stored, statement, insert, notices);
+                return resume(stored, statement, blueprint, notices);
             }
         }
         if (!id.equalsIgnoreCase(known.map(StoredJob::id).orElse(id))
@@ -66,21 +68,20 @@ public final class JobSupervisor {
         if (known.isPresent()) {
             live(known.get(), settings).ifPresent(Job::stop);
         }
-        StoredJob fresh = launcher.prepare(id, statement, insert);
+        StoredJob fresh = launcher.prepare(id, statement, blueprint);
         known.ifPresent(replaced -> {
             forget(replaced);
             notices.accept("Job " + replaced.id() + " cannot resume, so it starts afresh.");
         });
-        return Optional.of(track(launcher.submit(fresh, settings.parallelism(), notices)));
+        return Optional.of(track(launcher.submit(fresh, blueprint, settings.parallelism(), notices)));
     }
 
-    public synchronized StreamingQuery select(
-            BoundQuery query, Settings settings, boolean bounded, Consumer<String> notices) {
-        requireOpen();
-        queries.removeIf(StreamingQuery::hasEnded);
-        StreamingQuery running = launcher.select(query, settings, bounded, notices);
-        queries.add(running);
-        return running;
+    public StreamingQuery select(BoundQuery query, Settings settings, boolean bounded, Consumer<String> notices) {
+        return trackQuery(() -> launcher.select(query, settings, bounded, notices));
+    }
+
+    public StreamingQuery select(FlinkPlan plan, Settings settings, boolean bounded, Consumer<String> notices) {
+        return trackQuery(() -> launcher.select(plan, settings, bounded, notices));
     }
 
     /** One job that cannot resume does not keep the others from it. Its cause is thrown at the end. */
@@ -94,9 +95,10 @@ public final class JobSupervisor {
         forEachDespiteFailures(
                 due,
                 stored -> resumed.add(live(stored, settings).orElseGet(() -> {
-                    JobChanges.requireSameBrokers(stored, launcher.brokers(stored.statement()));
+                    Blueprint blueprint = launcher.plan(stored);
+JobChanges.requireSameBrokers(stored, blueprint.brokers());
                     return track(launcher.submit(
-                            stored, parallelism.orElse(stored.attempt().parallelism()), notice -> {}));
+                            stored, blueprint, parallelism.orElse(stored.attempt().parallelism()), notice -> {}));
                 })));
         return resumed;
     }
@@ -186,8 +188,8 @@ public final class JobSupervisor {
     }
 
     private Optional<Job> resume(
-            StoredJob stored, StoredJob.Statement statement, PlannedInsert insert, Consumer<String> notices) {
-        Settings settings = new Settings(statement.settings());
+            StoredJob stored, StoredJob.Statement statement, Blueprint planned, Consumer<String> notices) {
+Settings settings = new Settings(statement.settings());
         Optional<Job> live = live(stored, settings);
         if (live.isPresent()) {
             notices.accept("Job " + stored.id() + " is already running, with the settings that it was started with.");
@@ -199,9 +201,11 @@ public final class JobSupervisor {
             catalog.save(latest.with(StoredJob.Status.FINISHED, latest.checkpoint(), null));
             return Optional.empty();
         }
-        launcher.survey(statement, insert);
-        Job job = track(
-                launcher.submit(latest.with(statement, launcher.brokers(statement)), settings.parallelism(), notices));
+        StoredJob resumed = latest.with(statement, planned.brokers());
+        // A job keeps the time zone of its first start, even where the machine's has changed since.
+        Blueprint blueprint = settings.zone().getId().equals(latest.origin().zone()) ? planned : launcher.plan(resumed);
+        launcher.checkResumption(resumed, blueprint);
+        Job job = track(launcher.submit(resumed, blueprint, settings.parallelism(), notices));
         notices.accept("Job " + stored.id() + " resumes where it left off"
                 + (statement.bounded() ? ", and reads up to where its streams ended when it first started." : "."));
         return Optional.of(job);
@@ -221,6 +225,14 @@ public final class JobSupervisor {
             // Whoever still waits for a job must not ask a cluster or a catalog that has been closed.
             jobs.forEach(Job::detach);
         }
+    }
+
+    private synchronized StreamingQuery trackQuery(Supplier<StreamingQuery> start) {
+        requireOpen();
+        queries.removeIf(StreamingQuery::hasEnded);
+        StreamingQuery running = start.get();
+        queries.add(running);
+        return running;
     }
 
     private Job track(Job job) {

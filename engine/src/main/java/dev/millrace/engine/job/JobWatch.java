@@ -1,4 +1,6 @@
 package dev.millrace.engine.job;
+import java.util.HashSet;
+import java.util.Set;
 
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.engine.cluster.Polling;
@@ -16,7 +18,8 @@ public final class JobWatch {
     private final Consumer<String> warnings;
     private final Map<Job, Job.Status> statuses = new HashMap<>();
     private final Map<Job, Long> checkedNanos = new HashMap<>();
-    private final List<MillraceException> failures = new ArrayList<>();
+    private final Set<Job> outgrown = new HashSet<>();
+private final List<MillraceException> failures = new ArrayList<>();
 
     JobWatch(Consumer<String> warnings) {
         this.warnings = warnings;
@@ -66,6 +69,19 @@ public final class JobWatch {
         }
     }
 
+    private void tellOfGrowth(Job job) {
+        StateReport state;
+        try {
+            state = job.state();
+        } catch (MillraceException e) {
+            // The next look at its status tells that its cluster does not answer.
+            return;
+        }
+        if (state.size().unbounded() && state.size().spilledBytes() > 0 && outgrown.add(job)) {
+            warnings.accept("The state of job " + job.id() + " has outgrown memory: " + state.describe());
+        }
+    }
+
     private void tellOfRestart(Job job) {
         long now = System.nanoTime();
         if (now - checkedNanos.computeIfAbsent(job, first -> now) > RESTART_CHECK_INTERVAL.toNanos()) {
@@ -73,6 +89,7 @@ public final class JobWatch {
             job.newRestart()
                     .ifPresent(cause -> warnings.accept(
                             "Job " + job.id() + " restarts from its last checkpoint after a failure: " + cause));
+tellOfGrowth(job);
         }
     }
 }

@@ -1,4 +1,5 @@
 package dev.millrace.engine.job;
+import org.jspecify.annotations.Nullable;
 
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.error.MillraceException;
@@ -22,7 +23,7 @@ import org.apache.flink.runtime.checkpoint.Checkpoints;
  *
  * <p>Their numbers rise through the job's whole life, and {@code _metadata} appears only when one is complete. A resumed
  * job does not claim its snapshot, so its first checkpoint is a full one, and no submission needs another's files.
- * The rows of the tables that the job joins are files directly under the job key.
+ * The rows of the tables that the job joins are files directly under the job key, or under {@code scans}.
  */
 final class Snapshots {
     /** A complete checkpoint or savepoint. */
@@ -33,22 +34,36 @@ final class Snapshots {
         }
     }
 
+    /** Where a job or a SELECT keeps the rows of the tables that it has read. */
+    record Tables(String directory) {
+        private static final String SCANS = "scans";
+
+        /** The directory of a scan in Flink's dialect. */
+        String scan(int position) {
+            return directory + "/" + SCANS + "/" + position;
+        }
+    }
+
     private static final String METADATA = "_metadata";
     private static final int LISTING_ATTEMPTS = 10;
 
     private final Path directory;
 
-    Snapshots(StoredJob.Origin origin, Home home) {
-        String root = origin.checkpointRoot();
-        this.directory =
-                new Path(root == null ? Path.fromLocalFile(home.checkpoints().toFile()) : new Path(root), origin.key());
+    /** {@code root} is null for the home's own directory. */
+Snapshots(@Nullable String root, String key, Home home) {
+this.directory =
+                new Path(root == null ? Path.fromLocalFile(home.checkpoints().toFile()) : new Path(root), key);
     }
 
     String directory() {
         return directory.toString();
     }
 
-    String directoryOf(StoredJob.Attempt attempt) {
+    Tables tables() {
+return new Tables(directory());
+}
+
+String directoryOf(StoredJob.Attempt attempt) {
         return new Path(directory, attempt.flinkId()).toString();
     }
 
@@ -101,7 +116,7 @@ final class Snapshots {
     private Optional<Snapshot> latest() {
         return access(() -> {
             List<Snapshot> complete = new ArrayList<>();
-            for (Path submission : children(directory)) {
+            for (Path submission : submissions()) {
                 for (Path snapshot : children(submission)) {
                     if (exists(new Path(snapshot, METADATA))) {
                         complete.add(read(snapshot));
@@ -116,7 +131,7 @@ final class Snapshots {
     void keepOnly(Optional<Snapshot> kept) {
         access(() -> {
             Optional<String> keptName = kept.map(Snapshot::submission);
-            for (Path submission : children(directory)) {
+            for (Path submission : submissions()) {
                 if (!keptName.equals(Optional.of(submission.getName()))) {
                     directory.getFileSystem().delete(submission, true);
                 }
@@ -127,6 +142,10 @@ final class Snapshots {
 
     void delete() {
         access(() -> directory.getFileSystem().delete(directory, true));
+    }
+
+    private List<Path> submissions() throws IOException {
+        return children(directory).stream().filter(child -> !child.getName().equals(Tables.SCANS)).toList();
     }
 
     private boolean exists(Path path) {

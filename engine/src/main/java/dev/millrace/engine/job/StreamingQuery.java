@@ -17,12 +17,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A running SELECT on streams. A thread of its own fetches its rows, and waits when the receiver falls behind. */
 public final class StreamingQuery implements AutoCloseable {
-    private final List<Column> columns;
+    /** What a query gives. If it is updating, its batches have one more column, of kinds. */
+    record Shape(List<Column> columns, boolean isUpdating, OptionalLong rowLimit, boolean bounded) {}
+
+    private final Shape shape;
     private final FlinkJob flink;
     private final CollectedResults results;
-    private final boolean endsByItself;
+    
     private final int maxWaitingBatches;
-    private final long rowLimit;
+    
 
     private final Deque<Batch> waiting = new ArrayDeque<>();
     private boolean closed;
@@ -30,23 +33,20 @@ public final class StreamingQuery implements AutoCloseable {
     private @Nullable MillraceException failure;
     private ProblemCounts finalProblems = ProblemCounts.NONE;
 
-    StreamingQuery(
-            List<Column> columns,
-            FlinkJob flink,
-            CollectedResults results,
-            OptionalLong rowLimit,
-            boolean bounded,
-            int maxWaitingBatches) {
-        this.columns = columns;
+    StreamingQuery(Shape shape, FlinkJob flink, CollectedResults results, int maxWaitingBatches) {
+        this.shape = shape;
         this.flink = flink;
         this.results = results;
-        this.rowLimit = rowLimit.orElse(Long.MAX_VALUE);
-        this.endsByItself = bounded || rowLimit.isPresent();
         this.maxWaitingBatches = maxWaitingBatches;
     }
 
     public List<Column> columns() {
-        return columns;
+        return shape.columns();
+    }
+
+    /** Whether its batches have one more column after those, with the kind of each change. */
+    public boolean isUpdating() {
+        return shape.isUpdating();
     }
 
     /** Waits for more rows. Gives none at its LIMIT, at the end of bounded input, or once closed. Throws if it failed. */
@@ -71,7 +71,7 @@ public final class StreamingQuery implements AutoCloseable {
 
     /** Whether it has a LIMIT or bounded input. */
     public boolean endsByItself() {
-        return endsByItself;
+        return shape.bounded() || shape.rowLimit().isPresent();
     }
 
     /** How many rows of each kind it has recorded in {@code system.stream_errors}; no zeros. */
@@ -141,7 +141,7 @@ public final class StreamingQuery implements AutoCloseable {
     }
 
     private void fetchRows() {
-        long wanted = rowLimit;
+        long wanted = shape.rowLimit().orElse(Long.MAX_VALUE);
         while (wanted > 0 && !isClosed()) {
             Batch batch = results.next().orElse(null);
             if (batch == null) {

@@ -35,9 +35,8 @@ public final class QueryPlanner {
     }
 
     /** Plans a stored job from the definitions that it keeps, whatever the catalog holds now. */
-    public static PlannedInsert replan(StoredJob job) {
-        StoredJob.Statement stored = job.statement();
-        Definitions definitions = new Definitions() {
+    public static PlannedInsert replan(StoredJob.Statement stored, ZoneId zone) {
+Definitions definitions = new Definitions() {
             @Override
             public Optional<Definition> find(ObjectName name) {
                 return stored.definitions().stream()
@@ -50,12 +49,12 @@ public final class QueryPlanner {
                 return List.of();
             }
         };
-        Statement insert = parseStored("job " + job.id(), stored.text()).statement();
+        Statement insert = parseStored("the job's statement", stored.text()).statement();
         return new QueryPlanner(
                         definitions,
                         stored.database(),
                         new Settings(stored.settings()),
-                        ZoneId.of(job.origin().zone()))
+                        zone)
                 .insert((Statement.Insert) insert);
     }
 

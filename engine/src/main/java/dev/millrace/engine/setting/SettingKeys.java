@@ -36,6 +36,11 @@ public final class SettingKeys {
     public static final Setting<Boolean> REPLACE_JOB = flag("millrace.job.replace");
     public static final Setting<Duration> WATERMARK_DELAY = duration("millrace.watermark.delay", 0);
     public static final Setting<Duration> IDLE_TIMEOUT = duration("millrace.idle.timeout", 0);
+    public static final Setting<Duration> SOURCE_IDLE_TIMEOUT = duration("table.exec.source.idle-timeout", 0);
+
+    /** An option of a table in Flink's dialect. */
+    public static final Setting<Duration> TABLE_IDLE_TIMEOUT = duration("scan.watermark.idle-timeout", 0);
+
     public static final Setting<Duration> FUTURE_TOLERANCE = duration("millrace.future.tolerance", 0);
     public static final Setting<Boolean> AUTOMATIC_MAP_JOIN = flag("ngmr.mapjoin.autoconvert");
     public static final Setting<Long> SMALL_TABLE_BYTES = new Setting<>(
@@ -73,7 +78,8 @@ public final class SettingKeys {
             REPLACE_JOB,
             WATERMARK_DELAY,
             IDLE_TIMEOUT,
-            FUTURE_TOLERANCE,
+SOURCE_IDLE_TIMEOUT,
+FUTURE_TOLERANCE,
             AUTOMATIC_MAP_JOIN,
             SMALL_TABLE_BYTES,
             LOOKUP_BATCH,

@@ -11,7 +11,6 @@ import dev.millrace.operator.exchange.SubtaskPartitioner;
 import dev.millrace.operator.flow.Destination;
 import dev.millrace.operator.flow.Flow;
 import dev.millrace.operator.flow.Guest;
-import dev.millrace.operator.flow.JoinStage;
 import dev.millrace.operator.flow.Receiver;
 import dev.millrace.operator.flow.Relay;
 import dev.millrace.operator.flow.Stage;
@@ -145,13 +144,9 @@ public final class JobAssembly {
                     input,
                     stage.operation().describe(),
                     new StageOperator(stage, senders, resumable, tables, context.evaluation()));
-        } else if (receiver instanceof JoinStage stage) {
-            return addKeyed(
-                    input,
-                    stage.join().describe(),
-                    new JoinOperator(stage, senders, resumable, tables, context.evaluation()));
         }
-        Relay relay = (Relay) receiver;
+//JOIN
+Relay relay = (Relay) receiver;
         SubtaskPartitioner partitioner = new SubtaskPartitioner();
         return add(
                 input.partitionCustom(partitioner, partitioner),

@@ -1,0 +1,47 @@
+package dev.millrace.engine.job;
+import java.time.Duration;
+
+import dev.millrace.catalog.StoredJob;
+import dev.millrace.core.connect.Target;
+import dev.millrace.planner.physical.CollectedResults;
+import dev.millrace.planner.physical.JobContext;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** What launching needs to know of a planned statement, in either dialect. */
+interface Blueprint {
+    /**
+     * One submission.
+     *
+     * @param inputs as {@link #survey} fixed them
+     * @param id Flink's
+     */
+    record Submission(JobEnvironment environment, JobContext context, Map<String, StoredJob.Input> inputs, Snapshots.Tables tables, String id) {}
+
+    /** By the name of each input and target that has any, the brokers or hosts that serve it. */
+    Map<String, List<String>> brokers();
+
+    /** One class of each jar that its tasks need, for a remote cluster. */
+    List<String> taskLibraries();
+
+    /** How far ahead of the clock an event time may be and still move the watermark, unless a setting says. */
+Duration futureTolerance();
+
+/** Fails if what it writes cannot be used. */
+    void checkTargets();
+
+    /** Asks where a job that starts now begins and, if it is bounded, ends. It may store what tables hold now. */
+    Map<String, StoredJob.Input> survey(boolean bounded, Snapshots.Tables tables);
+
+    /** Fails if what a job that resumes reads cannot be reached. */
+    void checkInputs(Snapshots.Tables tables);
+
+    /** Reads the tables that are read again at each start, as they are now. */
+    void takeSnapshots(Submission submission);
+
+    /** Returns the names under which its writers acknowledge probes. */
+    List<String> writeTo(Submission submission, UnaryOperator<Target> asJob);
+
+    CollectedResults collect(Submission submission);
+}

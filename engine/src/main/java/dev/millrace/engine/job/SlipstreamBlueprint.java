@@ -1,0 +1,108 @@
+package dev.millrace.engine.job;
+import java.time.Duration;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.catalog.Definition;
+import dev.millrace.catalog.StoredJob;
+import dev.millrace.core.connect.Target;
+import dev.millrace.engine.query.FiniteRows;
+import dev.millrace.engine.setting.SettingKeys;
+import dev.millrace.engine.setting.Settings;
+import dev.millrace.engine.storage.StoredData;
+import dev.millrace.expression.EvaluationContext;
+import dev.millrace.planner.physical.CollectedResults;
+import dev.millrace.planner.physical.JobPlan;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A statement in Slipstream's dialect.
+ *
+ * @param definitions all that it names
+ * @param target null for a SELECT
+ */
+record SlipstreamBlueprint(
+        JobPlan plan, List<Definition> definitions, Definition.@Nullable Stored target, StoredData data, Settings settings)
+        implements Blueprint {
+    @Override
+    public Map<String, List<String>> brokers() {
+        Map<String, List<String>> brokers = new HashMap<>();
+        for (Definition definition : definitions) {
+            if (definition instanceof Definition.Stream stream) {
+                brokers.put(stream.name().toString(), data.brokers(stream, settings));
+            }
+        }
+        return brokers;
+    }
+
+    @Override
+    public List<String> taskLibraries() {
+        return data.taskLibraries(definitions, settings);
+    }
+
+    @Override
+    public Duration futureTolerance() {
+return Duration.ofMinutes(1);
+}
+
+@Override
+public void checkTargets() {
+        if (target != null) {
+            Target unused = data.target(target, settings);
+        }
+    }
+
+    @Override
+    public Map<String, StoredJob.Input> survey(boolean bounded, Snapshots.Tables tables) {
+        Map<String, StoredJob.Input> inputs = new LinkedHashMap<>();
+        for (Definition.Stream stream : plan.streams()) {
+            inputs.put(
+                    stream.name().toString(),
+                    Positions.survey(data.feed(stream, settings), data.brokers(stream, settings), bounded));
+        }
+        return inputs;
+    }
+
+    @Override
+    public void checkInputs(Snapshots.Tables tables) {
+        plan.streams().forEach(stream -> Positions.check(data.feed(stream, settings)));
+    }
+
+    @Override
+    public void takeSnapshots(Submission submission) {
+        tables(submission).takeSnapshots(plan);
+    }
+
+    @Override
+    public List<String> writeTo(Submission submission, UnaryOperator<Target> asJob) {
+        Definition.Stored written = requireNonNull(target);
+        return plan.writeTo(
+                submission.environment(),
+                submission.context(),
+                streams(submission),
+                tables(submission),
+                asJob.apply(data.target(written, settings)),
+                written.name().toString());
+    }
+
+    @Override
+    public CollectedResults collect(Submission submission) {
+        return plan.collect(submission.environment(), submission.context(), streams(submission), tables(submission));
+    }
+
+    private JobStreams streams(Submission submission) {
+        return new JobStreams(data, settings, submission.context().evaluation().zone(), submission.inputs());
+    }
+
+    private JobTables tables(Submission submission) {
+        EvaluationContext evaluation = submission.context().evaluation();
+        Settings inJobsZone = settings.with(Map.of(SettingKeys.TIME_ZONE.key(), evaluation.zone().getId()));
+        return new JobTables(
+                new FiniteRows(data, () -> inJobsZone, evaluation.clock()), submission.tables().directory(), submission.id());
+    }
+}
