@@ -29,5 +29,12 @@
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-table-planner_2.12</artifactId>
     </dependency>
+    <!-- Calcite's classes carry its annotations, and the compiler warns without them. -->
+    <dependency>
+      <groupId>org.apiguardian</groupId>
+      <artifactId>apiguardian-api</artifactId>
+      <version>1.1.2</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -28,7 +28,7 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.flink.table.data.BoxedWrapperRowData;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
-import org.apache.flink.table.planner.codegen.CalcCodeGenerator;
+import org.apache.flink.table.planner.codegen.CalcCodeGenerator$;
 import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.planner.plan.utils.RexLiteralUtil;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -165,7 +165,7 @@ record Expressions(PlannerBase planner, RexBuilder rex) {
         // Flink refuses to generate a mere copy of its input, which the clock alone would be. The last is never read.
         LogicalType[] read = Stream.concat(input.stream(), Stream.of(GeneratedColumns.CLOCK, GeneratedColumns.CLOCK)).toArray(LogicalType[]::new);
         return new GeneratedColumns(
-                CalcCodeGenerator.generateFunction(
+                CalcCodeGenerator$.MODULE$.generateFunction(
                         RowType.of(read),
                         "Calc",
                         RowType.of(output.toArray(LogicalType[]::new)),

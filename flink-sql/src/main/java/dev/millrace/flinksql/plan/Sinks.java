@@ -21,6 +21,7 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.flink.table.api.TableConfig;
@@ -78,8 +79,8 @@ final class Sinks {
     private OptionalLong feedUpToLimit(RelNode rel, Flow flow) {
         Optional<Calculation> projection = Lowering.calculation(rel).filter(found -> found.condition() == null);
         if ((projection.isPresent() ? rel.getInput(0) : rel) instanceof StreamPhysicalLimit limit
-                && limit.offset == null
-                && limit.fetch instanceof RexLiteral rows
+                && ((Sort) limit).offset == null
+                && ((Sort) limit).fetch instanceof RexLiteral rows
                 && !Rels.changes(limit.getInput()).hasKinds()) {
             lowering.feed(
                     limit.getInput(),
