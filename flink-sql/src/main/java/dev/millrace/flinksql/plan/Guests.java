@@ -31,7 +31,7 @@ final class Guests {
         Stages stages = lowering.stages;
         int id = stages.nextId();
         List<Integer> entries = rel.getInputs().stream().map(input -> stages.nextId()).toList();
-        String role = rel.getRelTypeName();
+        String role = rel.getRelTypeName().replace("StreamPhysical", "");
         stages.add(new Guest(id, entries, role, next));
         stages.describeFlinks(role);
         List<Long> lags = rel.getInputs().stream().map(Guests::watermarkLag).toList();

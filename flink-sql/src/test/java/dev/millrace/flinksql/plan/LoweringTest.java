@@ -1,0 +1,159 @@
+package dev.millrace.flinksql.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.connector.flink.DeclaredTable;
+import dev.millrace.connector.flink.FlinkConnector;
+import dev.millrace.connector.flink.TableSource;
+import dev.millrace.core.batch.Changes;
+import dev.millrace.core.connect.Decoder;
+import dev.millrace.core.connect.Feed;
+import dev.millrace.operator.join.WindowJoin;
+import dev.millrace.operator.streamjoin.IntervalJoin;
+import dev.millrace.operator.streamjoin.RegularJoin;
+import dev.millrace.operator.table.LookupTable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.api.internal.TableEnvironmentImpl;
+import org.apache.flink.table.operations.QueryOperation;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Which operators are chosen, and which tables load first. Results are checked by scripts and against stock Flink. */
+class LoweringTest {
+    private static final String TUMBLE = "TUMBLE(TABLE %s, DESCRIPTOR(ts), INTERVAL '5' SECOND)";
+
+    private static TableEnvironmentImpl environment;
+
+    @BeforeAll
+    static void declareTables() {
+        environment = FlinkPlanner.environment(new Configuration(), table -> new Connected(new Unconnected(), table));
+        for (String stream : List.of("a", "b")) {
+            environment.executeSql("CREATE TABLE " + stream + " (id INT, v STRING, ts TIMESTAMP(3), seen AS PROCTIME(),"
+                    + " WATERMARK FOR ts AS ts - INTERVAL '2' SECOND) WITH ('connector' = 'stream')");
+        }
+        for (String dimension : List.of("d", "e")) {
+            environment.executeSql("CREATE TABLE " + dimension + " (id INT, v STRING) WITH ('connector' = 'dimension')");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            textBlock = """
+            SELECT a.v FROM a FULL JOIN b ON a.id = b.id AND a.v < b.v                    | Millrace: RegularJoin
+            SELECT v FROM a WHERE id IN (SELECT id FROM b)                                | Millrace: RegularJoin
+            SELECT a.v FROM a, b WHERE a.id = b.id AND a.ts BETWEEN b.ts - INTERVAL '5' SECOND AND b.ts | Millrace: IntervalJoin
+            SELECT a.v FROM a, b WHERE a.id = b.id AND a.seen BETWEEN b.seen - INTERVAL '5' SECOND AND b.seen | Flink: IntervalJoin
+            SELECT avg(id), count(DISTINCT v) FROM $a GROUP BY window_start, window_end   | Millrace: WindowAggregate
+            SELECT listagg(v) FROM $a GROUP BY window_start, window_end                   | Flink: WindowAggregate
+            SELECT x.v FROM (SELECT * FROM $a) x JOIN (SELECT * FROM $b) y USING (id, window_start, window_end) | Millrace: WindowJoin
+            SELECT n FROM (SELECT id, count(*) n FROM a GROUP BY id) x JOIN b USING (id)  | Flink: GroupAggregate, Millrace: RegularJoin
+            SELECT d.v FROM a LEFT JOIN d FOR SYSTEM_TIME AS OF a.seen ON a.id = d.id     | Millrace: LookupJoin
+            SELECT CURRENT_WATERMARK(ts) FROM a                                           | Flink: Calc
+            """)
+    void choosesOperators(String query, String operators) {
+        assertThat(plan(query).explain().stream()
+                        .filter(line -> !line.startsWith("Millrace: Source") && !line.startsWith("Millrace: Return"))
+                        .map(line -> line.split(" \\(")[0]))
+                .containsExactly(operators.split(", "));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SELECT d.v FROM a LEFT JOIN d ON a.id = d.id                                | d
+            SELECT d.v FROM d JOIN a ON a.id = d.id                                     | d
+            SELECT e.v FROM a LEFT JOIN d ON a.id = d.id LEFT JOIN e ON d.v = e.v       | d e
+            SELECT e.v FROM d LEFT JOIN e ON d.id = e.id                                | e
+            SELECT e.v FROM d RIGHT JOIN e ON d.id = e.id                               | d
+            SELECT v FROM a UNION ALL SELECT v FROM d                                   | ''
+            """)
+    void loadsDimensionsFirst(String query, String tables) {
+        assertThat(plan(query).readings().stream()
+                        .filter(Reading::loadsFirst)
+                        .map(reading -> reading.name().substring(reading.name().indexOf('.') + 1))
+                        .sorted()
+                        .collect(Collectors.joining(" ")))
+                .isEqualTo(tables);
+    }
+
+    @Test
+    void takesTheDelayFromTheWatermark() {
+        assertThat(plan("SELECT count(*) FROM $a GROUP BY window_start, window_end").readings())
+                .extracting(Reading::watermarkDelay)
+                .containsExactly(Duration.ofSeconds(2));
+    }
+
+    @Test
+    void refusesAtOnceWhatFlinkRefusesOnlyWhenItTranslates() {
+        assertThatThrownBy(() -> plan("SELECT v FROM a ORDER BY v")).hasMessageContaining("non-time-attribute");
+    }
+
+    private static FlinkPlan plan(String query) {
+        String sql = query.replace("$a", TUMBLE.formatted("a")).replace("$b", TUMBLE.formatted("b"));
+        return FlinkPlanner.query(environment, (QueryOperation) environment.getParser().parse(sql).get(0));
+    }
+
+    /** Tables that can be planned, but not run. */
+    private static final class Unconnected implements FlinkConnector {
+        @Override
+        public String identifier() {
+            return "unconnected";
+        }
+
+        @Override
+        public void check(DeclaredTable table, Consumer<String> notices) {}
+
+        @Override
+        public Map<String, String> identity(DeclaredTable table) {
+            return Map.of();
+        }
+
+        @Override
+        public TableSource source(DeclaredTable table) {
+            return new Source(table.options().get("connector").equals("dimension"));
+        }
+    }
+
+    private record Source(boolean loadsFirst) implements TableSource, TableSource.Scan {
+        @Override
+        public Changes changes() {
+            return Changes.APPEND;
+        }
+
+        @Override
+        public boolean ends() {
+            return loadsFirst;
+        }
+
+        @Override
+        public Scan scan(List<Integer> columns, List<String> metadata, OptionalLong limit) {
+            return this;
+        }
+
+        @Override
+        public Optional<LookupTable> lookup(List<Integer> keys, List<Integer> columns) {
+            return Optional.of(new LookupTable(null, 1, null)).filter(table -> loadsFirst);
+        }
+
+        @Override
+        public Feed feed(String directory) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public Decoder.Factory decoder() {
+            throw new UnsupportedOperationException();
+        }
+    }
+}
