@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import dev.millrace.cli.print.Changelog;
+import java.util.function.Consumer;
 import dev.millrace.cli.print.OutputFormat;
 import dev.millrace.cli.print.RowPrinter;
 import dev.millrace.core.batch.Batch;
@@ -72,11 +74,12 @@ final class OutcomeDisplay {
             if (!query.endsByItself()) {
                 Console.tell("Rows are shown as they come. Press Ctrl-C to stop.");
             }
-            RowPrinter printer = format.printer(query.columns(), Console.OUT);
+            RowPrinter printer = format.printer(query.isUpdating() ? Changelog.columns(query.columns()) : query.columns(), Console.OUT);
+            Consumer<Batch> print = rows -> printer.print(query.isUpdating() ? Changelog.rows(rows) : rows);
             printer.flush();
             for (Optional<Batch> batch = query.next(); batch.isPresent(); batch = query.next()) {
-                printer.print(batch.get());
-                query.drain().forEach(printer::print);
+                print.accept(batch.get());
+                query.drain().forEach(print);
                 printer.flush();
             }
             printer.finish();

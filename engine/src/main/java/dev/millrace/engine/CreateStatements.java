@@ -1,5 +1,7 @@
 package dev.millrace.engine;
 
+import org.jspecify.annotations.Nullable;
+import dev.millrace.core.error.Span;
 import dev.millrace.catalog.Database;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.ObjectName;
@@ -94,7 +96,7 @@ record CreateStatements(Namespace names, StoredData data, FiniteRows finite, Con
         Definition old = names.require(rename.name(), ObjectKind.STREAM);
         ObjectName name = names.writable(rename.newName());
         names.find(rename.newName()).ifPresent(existing -> {
-            throw exists(existing, rename.newName(), "", "Choose another name.");
+            throw exists(existing, rename.newName().span(), "", "Choose another name.");
         });
         if (old instanceof Definition.DerivedStream derived) {
             replace(old, new Definition.DerivedStream(name, old.columns(), derived.query(), derived.defaultDatabase()));
@@ -130,7 +132,7 @@ record CreateStatements(Namespace names, StoredData data, FiniteRows finite, Con
         Optional<Definition> existing = names.find(create.name());
         if (existing.isPresent()) {
             if (!create.ifNotExists()) {
-                throw exists(existing.get(), create.name(), "", "Drop it first, or add IF NOT EXISTS to keep it.");
+                throw exists(existing.get(), create.name().span(), "", "Drop it first, or add IF NOT EXISTS to keep it.");
             }
             notices.accept(existing.get().name() + " already exists, and stays as it is.");
             return;
@@ -219,7 +221,11 @@ record CreateStatements(Namespace names, StoredData data, FiniteRows finite, Con
     }
 
     private boolean isNew(Definition definition, QualifiedName name, boolean ifNotExists) {
-        Optional<Definition> existing = names.find(name);
+        return isNew(definition, names.find(name), name.span(), ifNotExists, notices);
+    }
+
+    /** Whether the name is free. If it is not, this gives a notice, or fails. */
+    static boolean isNew(Definition definition, Optional<Definition> existing, @Nullable Span name, boolean ifNotExists, Consumer<String> notices) {
         if (existing.isEmpty()) {
             return true;
         } else if (isSame(existing.get(), definition)) {
@@ -243,10 +249,9 @@ record CreateStatements(Namespace names, StoredData data, FiniteRows finite, Con
         return existing.equals(wanted);
     }
 
-    private static MillraceException exists(Definition existing, QualifiedName name, String detail, String remedy) {
+    static MillraceException exists(Definition existing, @Nullable Span name, String detail, String remedy) {
         return new MillraceException(
-                name.span(),
-                "the " + Namespace.kindOf(existing) + " " + existing.name() + " already exists" + detail,
+                name, "the " + Namespace.kindOf(existing) + " " + existing.name() + " already exists" + detail,
                 remedy);
     }
 

@@ -63,6 +63,7 @@ record DropStatements(Namespace names, StoredData data, JobSupervisor jobs, Cons
                     "Add CASCADE to drop its streams and tables with it.");
         }
         dropAll(content);
+        names.state().temporary().keySet().removeIf(table -> table.database().equals(name));
         names.catalog().removeDatabase(name);
         if (names.state().database().equals(name)) {
             names.state().use(Database.DEFAULT);
@@ -76,16 +77,15 @@ record DropStatements(Namespace names, StoredData data, JobSupervisor jobs, Cons
         List<StoredJob> backfills = writers(table.name()).stream()
                 .filter(job -> job.statement().bounded())
                 .toList();
-        backfills.forEach(job -> requireStopped(job, "truncate"));
+        backfills.forEach(job -> requireStopped(job, table.name(), "truncate"));
         data.writes(table, names.state().settings()).truncate();
         backfills.forEach(jobs::forget);
     }
 
-    private void dropAll(List<Definition> definitions) {
+    void dropAll(List<Definition> definitions) {
         definitions.stream()
                 .filter(Definition.Table.class::isInstance)
-                .flatMap(table -> writers(table.name()).stream())
-                .forEach(job -> requireStopped(job, "drop"));
+                .forEach(table -> writers(table.name()).forEach(job -> requireStopped(job, table.name(), "drop")));
         for (Definition definition : definitions) {
             if (definition instanceof Definition.Table table) {
                 dropRows(table);
@@ -116,10 +116,10 @@ record DropStatements(Namespace names, StoredData data, JobSupervisor jobs, Cons
                 .toList();
     }
 
-    private void requireStopped(StoredJob job, String verb) {
+    private void requireStopped(StoredJob job, ObjectName table, String verb) {
         if (jobs.live(job, names.state().settings()).isPresent()) {
             throw new MillraceException(
-                    "cannot " + verb + " " + job.statement().target() + " while job " + job.id() + " writes it",
+                    "cannot " + verb + " " + table + " while job " + job.id() + " writes it",
                     "First run STOP STREAMJOB " + job.id() + ".");
         }
     }

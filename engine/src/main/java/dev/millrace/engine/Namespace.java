@@ -1,5 +1,10 @@
 package dev.millrace.engine;
 
+import org.jspecify.annotations.Nullable;
+import dev.millrace.flinksql.session.Surroundings;
+import dev.millrace.engine.setting.SettingKeys;
+import dev.millrace.core.language.Dialect;
+import dev.millrace.sql.Declarations;
 import dev.millrace.catalog.Catalog;
 import dev.millrace.catalog.Database;
 import dev.millrace.catalog.Definition;
@@ -20,19 +25,49 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The names that a session sees, and the errors for those that are missing or of the wrong kind. */
-record Namespace(Catalog catalog, SessionState state) {
+record Namespace(Catalog catalog, SessionState state) implements Declarations {
     static String kindOf(Definition definition) {
-        return definition instanceof Definition.Table
+        if (definition instanceof Definition.FlinkView) {
+            return "view";
+        }
+        return definition instanceof Definition.Table || definition instanceof Definition.FlinkTable
                 ? "table"
                 : definition instanceof Definition.Stream ? "stream" : "derived stream";
     }
 
+    /** A view counts as a table, as it does in Flink's SHOW TABLES. */
     static boolean isOfKind(Definition definition, ObjectKind kind) {
-        return (definition instanceof Definition.Table) == (kind == ObjectKind.TABLE);
+        return (definition instanceof Definition.Table || definition instanceof Definition.Flink) == (kind == ObjectKind.TABLE);
     }
 
     Definitions definitions() {
-        return SystemDatabase.addedTo(catalog);
+        return Definitions.of(state.temporary().values()).over(SystemDatabase.addedTo(catalog));
+    }
+
+    Surroundings surroundings() {
+        return new Surroundings(definitions(), databaseNames(), state.database(), state.temporary().keySet());
+    }
+
+    @Override
+    public Optional<Dialect> forced() {
+        return state.settings().get(SettingKeys.DIALECT).flatMap(dialect -> dialect);
+    }
+
+    @Override
+    public Optional<Dialect> of(@Nullable String database, String name) {
+        return definitions()
+                .find(new ObjectName(meantBy(database), name))
+                .map(definition -> definition instanceof Definition.Flink ? Dialect.FLINK : Dialect.SLIPSTREAM);
+    }
+
+    @Override
+    public Optional<Dialect> ofNearest(@Nullable String database, String name) {
+        return Suggestions.nearest(name, namesIn(meantBy(database))).flatMap(nearest -> of(database, nearest));
+    }
+
+    /** Like {@link #database}, but it also takes Flink's name for the default one. */
+    String databaseMeantBy(Name name) {
+        return database(new Name(meantBy(name.text()), name.span())).name();
     }
 
     QueryPlanner planner() {
@@ -57,9 +92,7 @@ record Namespace(Catalog catalog, SessionState state) {
                 .orElseThrow(() -> new MillraceException(
                         name.span(),
                         "there is no database " + name.text(),
-                        Suggestions.nearest(
-                                        name.text(),
-                                        databases().stream().map(Database::name).toList())
+                        Suggestions.nearest(name.text(), databaseNames())
                                 .map(nearest -> "Did you mean " + nearest + "?")
                                 .orElse("Create it with CREATE DATABASE.")));
     }
@@ -72,9 +105,7 @@ record Namespace(Catalog catalog, SessionState state) {
         ObjectName full = state.qualify(name);
         database(new Name(full.database(), name.span()));
         return find(name).orElseThrow(() -> {
-            List<String> names = definitions().names(full.database()).stream()
-                    .map(ObjectName::name)
-                    .toList();
+            List<String> names = namesIn(full.database());
             return new MillraceException(
                     name.span(),
                     "there is no stream or table " + full,
@@ -99,7 +130,19 @@ record Namespace(Catalog catalog, SessionState state) {
     /** A table that is about to be changed. */
     Definition.Table writableTable(QualifiedName name) {
         writable(name);
-        return (Definition.Table) require(name, ObjectKind.TABLE);
+        return table(name);
+    }
+
+    /** A table whose rows Millrace keeps. */
+    Definition.Table table(QualifiedName name) {
+        Definition definition = require(name, ObjectKind.TABLE);
+        if (definition instanceof Definition.Table table) {
+            return table;
+        }
+        throw new MillraceException(
+                name.span(),
+                "this statement does not apply to " + definition.name() + ", which is a " + kindOf(definition) + " of Flink SQL",
+                "Millrace only reads such tables and inserts into them. Change their rows in the system that keeps them.");
     }
 
     /** The full name of something that is about to be created, changed or written. */
@@ -108,5 +151,17 @@ record Namespace(Catalog catalog, SessionState state) {
         SystemDatabase.requireWritable(full.database(), name.span());
         database(new Name(full.database(), name.span()));
         return full;
+    }
+
+    private String meantBy(@Nullable String database) {
+        return database == null ? state.database() : Database.meantBy(database, databaseNames());
+    }
+
+    private List<String> databaseNames() {
+        return databases().stream().map(Database::name).toList();
+    }
+
+    private List<String> namesIn(String database) {
+        return definitions().names(database).stream().map(ObjectName::name).toList();
     }
 }

@@ -76,8 +76,17 @@ record QueryStatements(
                     operators(names.planner().select(((Statement.Select) explain.statement()).query()), JobPlan::of));
             lines.add("Return the rows");
         }
-        return Result.Rows.ofStrings(
-                List.of("plan"), lines.stream().map(List::of).toList());
+                return plan(lines);
+    }
+
+    /** What EXPLAIN gives. */
+    static Result plan(List<String> lines) {
+        return Result.Rows.ofStrings(List.of("plan"), lines.stream().map(List::of).toList());
+    }
+
+    /** The line of EXPLAIN that says how a job would run. */
+    static String asJob(boolean bounded, Settings settings) {
+        return "Runs as a " + (bounded ? "bounded " : "") + "job, at parallelism " + settings.parallelism();
     }
 
     private PlannedInsert plan(Statement.Insert insert) {
@@ -88,8 +97,7 @@ record QueryStatements(
     private List<String> operators(BoundQuery query, Function<Plan, JobPlan> asJob) {
         List<String> lines = new ArrayList<>();
         if (query.streaming()) {
-            lines.add("Runs as a " + (boundedRun != null ? "bounded " : "") + "job, at parallelism "
-                    + names.state().settings().parallelism());
+            lines.add(asJob(boundedRun != null, names.state().settings()));
             lines.addAll(asJob.apply(query.plan()).explain(table -> JobTables.wouldBeSmall(table, finite)));
         } else {
             lines.addAll(FiniteRows.explain(query.plan()));
@@ -98,7 +106,7 @@ record QueryStatements(
     }
 
     /** 32 hex digits, which are also the job's id unless the user chose one. A backfill is a job of its own. */
-    private static String identity(String database, boolean bounded, String normalizedText) {
+    static String identity(String database, boolean bounded, String normalizedText) {
         String key = String.join("\0", database, bounded ? "bounded" : "", normalizedText);
         return UUID.nameUUIDFromBytes(key.getBytes(UTF_8)).toString().replace("-", "");
     }

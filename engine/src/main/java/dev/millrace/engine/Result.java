@@ -1,5 +1,6 @@
 package dev.millrace.engine;
 
+import org.jspecify.annotations.Nullable;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.type.Column;
 import dev.millrace.core.type.DataType;
@@ -23,14 +24,14 @@ public sealed interface Result {
         }
 
         /** Rows of STRING columns. */
-        static Rows ofStrings(List<String> names, List<List<String>> rows) {
+        static Rows ofStrings(List<String> names, List<? extends List<? extends @Nullable String>> rows) {
             List<Column> columns = names.stream()
                     .map(name -> new Column(name, DataType.STRING))
                     .toList();
             Batch batch = Batch.ofRows(
                     columns.stream().map(Column::type).toList(),
                     rows.stream()
-                            .map(row -> row.stream().map(Text::of).toList())
+                            .map(row -> row.stream().map(cell -> cell == null ? null : Text.of(cell)).toList())
                             .toList());
             return new Rows(columns, consumer -> consumer.accept(batch));
         }

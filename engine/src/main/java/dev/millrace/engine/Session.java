@@ -42,7 +42,7 @@ public final class Session {
         try {
             ScriptParser parser = new ScriptParser(script);
             while (parser.hasNext()) {
-                ParsedStatement parsed = parser.next(state.settings().values()::get);
+                ParsedStatement parsed = parser.next(state.settings().values()::get, names);
                 List<String> notices = new ArrayList<>();
                 try {
                     jobs.requireOpen();
@@ -74,7 +74,9 @@ public final class Session {
         QueryStatements queries = new QueryStatements(names, data, finite, jobs, boundedRun, notices);
         JobStatements control = new JobStatements(jobs, state.settings(), notices);
         ShowStatements shows = new ShowStatements(names);
-        if (statement instanceof Statement.Select select) {
+        if (statement instanceof Statement.Flink flink) {
+            return new FlinkCommands(names, data, jobs, boundedRun, notices).execute(flink, parsed);
+        } else if (statement instanceof Statement.Select select) {
             return queries.select(select);
         } else if (statement instanceof Statement.Insert insert && !insert.overwrite()) {
             return queries.insert(insert, parsed);
@@ -116,7 +118,9 @@ public final class Session {
         } else if (statement instanceof Statement.Load load) {
             changes.load(load);
         } else if (statement instanceof Statement.Use use) {
-            state.use(names.database(use.database()).name());
+            state.use(names.databaseMeantBy(use.database()));
+        } else if (statement instanceof Statement.Reset reset) {
+            state.reset(reset.key());
         } else if (statement instanceof Statement.SetValue set) {
             state.set(set.key(), set.value()).ifPresent(notices);
         } else if (statement instanceof Statement.CreateDatabase create) {

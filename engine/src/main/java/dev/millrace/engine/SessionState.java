@@ -1,5 +1,7 @@
 package dev.millrace.engine;
 
+import org.jspecify.annotations.Nullable;
+import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.Database;
 import dev.millrace.catalog.ObjectName;
 import dev.millrace.engine.setting.FlinkKeys;
@@ -10,10 +12,11 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** What USE and SET have done in a session. */
+/** What USE, SET and CREATE TEMPORARY have done in a session. */
 final class SessionState {
     private final Settings base;
     private final Map<String, String> overrides = new HashMap<>();
+    private final Map<ObjectName, Definition> temporary = new HashMap<>();
     private String database = Database.DEFAULT;
 
     SessionState(Settings base) {
@@ -24,6 +27,7 @@ final class SessionState {
     SessionState over(Settings otherBase) {
         SessionState copy = new SessionState(otherBase);
         copy.overrides.putAll(overrides);
+        copy.temporary.putAll(temporary);
         copy.database = database;
         return copy;
     }
@@ -38,6 +42,16 @@ final class SessionState {
 
     ObjectName qualify(QualifiedName name) {
         return new ObjectName(name.databaseOr(database), name.name());
+    }
+
+    /** The session's own tables and views, which the caller may change. */
+    Map<ObjectName, Definition> temporary() {
+        return temporary;
+    }
+
+    /** Undoes SET of a key, or of every key. */
+    void reset(@Nullable String key) {
+        overrides.keySet().removeIf(set -> key == null || set.equals(key));
     }
 
     /** Variables too. */

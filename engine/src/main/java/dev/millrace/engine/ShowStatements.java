@@ -31,7 +31,7 @@ record ShowStatements(Namespace names) {
     Result objects(Statement.ShowObjects show) {
         Name named = show.database();
         String database =
-                named == null ? names.state().database() : names.database(named).name();
+                named == null ? names.state().database() : names.databaseMeantBy(named);
         Definitions definitions = names.definitions();
         return matching(
                 show.kind().name().toLowerCase(Locale.ROOT),
@@ -52,7 +52,7 @@ record ShowStatements(Namespace names) {
     }
 
     Result partitions(Statement.ShowPartitions show, StoredData data) {
-        Definition.Table table = (Definition.Table) names.require(show.table(), Statement.ObjectKind.TABLE);
+        Definition.Table table = names.table(show.table());
         List<Column> columns = table.partitionColumns();
         if (columns.isEmpty()) {
             throw new MillraceException(
@@ -126,6 +126,10 @@ record ShowStatements(Namespace names) {
             stored.properties().forEach((key, value) -> details.put("property " + key, value));
         } else if (definition instanceof Definition.DerivedStream derived) {
             details.put("query", derived.query());
+        } else if (definition instanceof Definition.FlinkTable table) {
+            table.options().forEach((key, value) -> details.put("option " + key, value));
+        } else if (definition instanceof Definition.FlinkView view) {
+            details.put("query", view.query());
         }
         return Secrets.mask(details);
     }

@@ -1,5 +1,6 @@
 package dev.millrace.cli.slt;
 
+import dev.millrace.core.batch.Changes;
 import dev.millrace.cli.print.Cells;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.error.MillraceException;
@@ -11,14 +12,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 
-/** A result's rows, spelt as test scripts spell them. */
+/** A result's rows, spelt as test scripts spell them. Those of an updating result are what its changes leave. */
 final class ActualRows {
     private static final int ROWS_SHOWN = 50;
 
     private final List<Column> columns;
+    private final boolean updating;
     private final List<String> rows = new ArrayList<>();
 
-    ActualRows(List<Column> columns) {
+    ActualRows(List<Column> columns, boolean updating) {
+        this.updating = updating;
         this.columns = columns;
     }
 
@@ -30,8 +33,20 @@ final class ActualRows {
                         columns.get(column).type(), batch.column(column).boxed(row)));
                 cells.add(cell.isEmpty() ? "(empty)" : cell);
             }
-            rows.add(cells.toString());
+            if (updating && Changes.withdraws(Changes.kinds(batch)[row])) {
+                withdraw(cells.toString());
+            } else {
+                rows.add(cells.toString());
+            }
         }
+    }
+
+    private void withdraw(String row) {
+        int index = rows.lastIndexOf(row);
+        if (index < 0) {
+            throw new MillraceException("the query retracted a row that it had not given: " + row);
+        }
+        rows.remove(index);
     }
 
     /** Throws unless these are the expected rows. A row that differs is marked, as in a diff. */

@@ -139,7 +139,7 @@ final class ScriptRun implements AutoCloseable {
         List<ActualRows> results = new ArrayList<>();
         session.execute(sql, outcome -> {
             if (outcome.result() instanceof Result.Rows rows) {
-                ActualRows actual = new ActualRows(rows.columns());
+                ActualRows actual = new ActualRows(rows.columns(), false);
                 rows.forEachBatch(actual::add);
                 results.add(actual);
             } else if (outcome.result() instanceof Result.Streaming running) {
@@ -185,7 +185,7 @@ final class ScriptRun implements AutoCloseable {
     /** A SELECT on streams, and the rows that it has given. */
     private record Watch(StreamingQuery query, ActualRows rows) {
         Watch(StreamingQuery query) {
-            this(query, new ActualRows(query.columns()));
+            this(query, new ActualRows(query.columns(), query.isUpdating()));
         }
 
         ActualRows collect() {

@@ -1,4 +1,5 @@
 package dev.millrace.engine.job;
+import dev.millrace.engine.query.FlinkQueries;
 import java.util.function.UnaryOperator;
 import dev.millrace.core.language.Dialect;
 import dev.millrace.flinksql.plan.FlinkPlan;
@@ -69,7 +70,7 @@ public final class JobLauncher implements AutoCloseable {
     Blueprint plan(StoredJob.Statement statement, ZoneId zone) {
         Settings settings = new Settings(statement.settings());
         if (statement.dialect() == Dialect.FLINK) {
-            throw new IllegalStateException("REPLAN");
+            return new FlinkBlueprint(FlinkQueries.replan(statement, zone, data), data, settings);
         }
         PlannedInsert insert = QueryPlanner.replan(statement, zone);
         return new SlipstreamBlueprint(

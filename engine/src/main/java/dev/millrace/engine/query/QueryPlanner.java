@@ -36,19 +36,7 @@ public final class QueryPlanner {
 
     /** Plans a stored job from the definitions that it keeps, whatever the catalog holds now. */
     public static PlannedInsert replan(StoredJob.Statement stored, ZoneId zone) {
-Definitions definitions = new Definitions() {
-            @Override
-            public Optional<Definition> find(ObjectName name) {
-                return stored.definitions().stream()
-                        .filter(definition -> definition.name().equals(name))
-                        .findAny();
-            }
-
-            @Override
-            public List<ObjectName> names(String database) {
-                return List.of();
-            }
-        };
+        Definitions definitions = Definitions.of(stored.definitions());
         Statement insert = parseStored("the job's statement", stored.text()).statement();
         return new QueryPlanner(
                         definitions,

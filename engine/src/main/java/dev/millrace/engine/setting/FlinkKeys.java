@@ -2,6 +2,9 @@ package dev.millrace.engine.setting;
 
 import static java.util.Objects.requireNonNull;
 
+import org.apache.flink.table.api.config.TableConfigOptions;
+import org.apache.flink.table.api.config.OptimizerConfigOptions;
+import org.apache.flink.table.api.config.ExecutionConfigOptions;
 import dev.millrace.core.error.MillraceException;
 import java.lang.reflect.Field;
 import java.util.List;
@@ -29,9 +32,11 @@ import org.apache.flink.state.rocksdb.RocksDBOptions;
 public final class FlinkKeys {
     private static final Map<String, ConfigOption<?>> OPTIONS = declaredIn(
             CheckpointingOptions.class,
+            ExecutionConfigOptions.class,
             ExecutionOptions.class,
             JobManagerOptions.class,
             MetricOptions.class,
+            OptimizerConfigOptions.class,
             PipelineOptions.class,
             RestartStrategyOptions.class,
             RestOptions.class,
@@ -40,6 +45,7 @@ public final class FlinkKeys {
             SecurityOptions.class,
             StateBackendOptions.class,
             StateRecoveryOptions.class,
+            TableConfigOptions.class,
             TaskManagerOptions.class);
 
     /** Exact resuming depends on these. */
@@ -51,11 +57,12 @@ public final class FlinkKeys {
             CheckpointingOptions.ENABLE_UNALIGNED,
             CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
             CheckpointingOptions.SAVEPOINT_DIRECTORY,
-            ExecutionOptions.RUNTIME_MODE,
             PipelineOptions.MAX_PARALLELISM,
             StateRecoveryOptions.RESTORE_MODE,
             StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE,
-            StateRecoveryOptions.SAVEPOINT_PATH);
+            StateRecoveryOptions.SAVEPOINT_PATH,
+            TableConfigOptions.TABLE_CATALOG_NAME,
+            TableConfigOptions.TABLE_DATABASE_NAME);
 
     private static final List<String> CLUSTER_PREFIXES = List.of("jobmanager.", "taskmanager.", "metrics.reporter");
 
@@ -70,7 +77,8 @@ public final class FlinkKeys {
     public static Configuration of(Settings settings) {
         Configuration configuration = new Configuration();
         settings.values().forEach((key, value) -> {
-            if (isKnown(key)) {
+            // Every job streams, and Millrace takes more spellings of a time zone than Flink does.
+            if (isKnown(key) && !key.equals(ExecutionOptions.RUNTIME_MODE.key()) && !key.equals(SettingKeys.TIME_ZONE.key())) {
                 configuration.setString(key, value);
             }
         });
@@ -96,6 +104,10 @@ public final class FlinkKeys {
                         "a value as Flink's documentation describes",
                         text -> Configuration.fromMap(Map.of(key, text)).getOptional(option))
                 .parse(value);
+        if (option.equals(ExecutionOptions.RUNTIME_MODE) && !value.strip().equalsIgnoreCase("streaming")) {
+            return Optional.of(key + " has no effect: every query runs as a stream, also one whose tables end."
+                    + " An aggregate with no window gives changes, not only its final rows.");
+        }
         return CLUSTER_PREFIXES.stream().anyMatch(key::startsWith) && !sizesEmbeddedFlink(key)
                 ? Optional.of(key + " has no effect here: it belongs in a Flink cluster's own configuration.")
                 : Optional.empty();

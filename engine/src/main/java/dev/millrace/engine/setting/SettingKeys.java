@@ -1,5 +1,7 @@
 package dev.millrace.engine.setting;
 
+import java.util.Locale;
+import dev.millrace.core.language.Dialect;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Suggestions;
 import dev.millrace.operator.key.KeyGroups;
@@ -55,6 +57,12 @@ public final class SettingKeys {
             SettingKeys::lookupCache);
     public static final Setting<ZoneId> TIME_ZONE =
             new Setting<>("table.local-time-zone", "a zone such as Asia/Shanghai or UTC", ZoneId::of);
+    public static final Setting<Optional<Dialect>> DIALECT = new Setting<>(
+            "millrace.dialect",
+            "flink, slipstream or auto",
+            value -> value.equalsIgnoreCase("auto")
+                    ? Optional.empty()
+                    : Optional.of(Dialect.valueOf(value.toUpperCase(Locale.ROOT))));
     public static final Setting<String> JOB_ID = new Setting<>(
             "stream.id",
             "up to 64 letters, digits, hyphens and underscores, other than 'all'",
@@ -91,7 +99,8 @@ FUTURE_TOLERANCE,
             anyText("millrace.es.ca.file"),
             unbuilt("ngmr.engine.mode", "mapred", "micro-batch mode", "morphling"),
             unbuilt("streamsql.use.eventmode", "false", "micro-batch mode", "true"),
-            unbuilt("millrace.dialect", "flink", "the Flink SQL dialect", "slipstream", "auto"),
+            DIALECT,
+            unbuilt("table.sql-dialect", "hive", "Flink's Hive dialect", "default"),
             duration("execution.checkpointing.interval", 10),
             flag("morphling.result.auto.flush"),
             flag("streamsql.enable.hdfs.batchflush"),
@@ -125,6 +134,8 @@ FUTURE_TOLERANCE,
         }
         if (key.startsWith("millrace.hbase.")) {
             return Optional.empty();
+        } else if (key.startsWith("sql-client.")) {
+            return Optional.of(key + " has no effect: it belongs to Flink's SQL client.");
         } else if (WITHOUT_EFFECT.containsKey(key)) {
             return Optional.of(key + " has no effect: " + WITHOUT_EFFECT.get(key) + ".");
         } else if (FlinkKeys.isKnown(key)) {

@@ -1,5 +1,6 @@
 package dev.millrace.engine.storage;
 
+import java.util.function.Consumer;
 import dev.millrace.catalog.ObjectName;
 import dev.millrace.core.error.MillraceException;
 import java.util.LinkedHashMap;
@@ -18,8 +19,15 @@ final class Environment {
         this.variables = variables;
     }
 
-    /** The first variable that the properties use and that is not set. */
-    Optional<String> missing(Map<String, String> properties) {
+    /** Whether every variable that the properties use is set. If not, it says that their owner cannot be used yet. */
+    boolean isComplete(Map<String, String> properties, ObjectName owner, Consumer<String> notices) {
+        Optional<String> missing = missing(properties);
+        missing.ifPresent(name -> notices.accept(
+                "The environment variable " + name + " is not set. " + owner + " cannot be used until it is."));
+        return missing.isEmpty();
+    }
+
+    private Optional<String> missing(Map<String, String> properties) {
         return properties.values().stream()
                 .flatMap(value -> REFERENCE.matcher(value).results())
                 .map(reference -> reference.group(1))
@@ -27,7 +35,7 @@ final class Environment {
                 .findFirst();
     }
 
-    Map<String, String> expand(Map<String, String> properties, ObjectName owner) {
+    Map<String, String> expand(Map<String, String> properties, String owner) {
         missing(properties).ifPresent(name -> {
             throw new MillraceException(
                     owner + " needs the environment variable " + name + ", which is not set",

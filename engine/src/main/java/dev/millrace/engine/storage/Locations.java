@@ -102,6 +102,11 @@ public final class Locations {
             return home.resolve(table.location());
         }
         String place = table.layout().kind().isKeyed() ? table.location() + "/" + table.name() : table.location();
+        return standIn(place);
+    }
+
+    /** Where a sandbox keeps what is written to a place outside the home. */
+    Path standIn(String place) {
         return home.resolve("sandbox").resolve(fileName(place));
     }
 

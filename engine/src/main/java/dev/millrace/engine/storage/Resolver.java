@@ -19,7 +19,7 @@ record Resolver(
     private static final String BROKERS = "kafka.broker.list";
     private static final String ZOOKEEPER = "kafka.zookeeper";
     /** Checking a definition does not connect, so it need not start the embedded broker to learn its port. */
-    private static final String ANY_BROKER = "127.0.0.1:1";
+    static final String ANY_BROKER = "127.0.0.1:1";
 
     Definition.Stream stream(Definition.Stream stream, Settings settings) {
         return stream(stream, settings, () -> services.broker().address());
@@ -47,7 +47,7 @@ record Resolver(
     /** A stream's brokers, or none for the embedded one. */
     Optional<String> brokers(Definition.Stream stream, Settings settings) {
         Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        properties.putAll(environment.expand(properties(stream), stream.name()));
+        properties.putAll(environment.expand(properties(stream), stream.name().toString()));
         Optional<String> brokers = Optional.ofNullable(properties.get(BROKERS)).or(() -> defaultBrokers(settings));
         if (brokers.isEmpty() && properties.containsKey(ZOOKEEPER)) {
             throw new MillraceException(
@@ -63,7 +63,7 @@ record Resolver(
     }
 
     private Definition.Stream stream(Definition.Stream stream, Settings settings, Supplier<String> embedded) {
-        Map<String, String> properties = environment.expand(properties(stream), stream.name());
+        Map<String, String> properties = environment.expand(properties(stream), stream.name().toString());
         properties.keySet().removeIf(BROKERS::equalsIgnoreCase);
         properties.put(BROKERS, brokers(stream, settings).orElseGet(embedded));
         return new Definition.Stream(stream.name(), stream.columns(), stream.comments(), stream.format(), properties);
@@ -77,7 +77,7 @@ record Resolver(
                 table.columns(),
                 table.comments(),
                 table.format(),
-                environment.expand(properties, table.name()),
+                environment.expand(properties, table.name().toString()),
                 location,
                 table.external(),
                 table.layout());

@@ -13,13 +13,13 @@ public final class Sandbox {
             Pattern.CASE_INSENSITIVE);
     private static final Pattern KAFKA_ACCESS = Pattern.compile(
             "kafka\\.(?:broker\\.list|zookeeper)|transwarp\\.stream\\.kafka\\..*"
-                    + "|transwarp\\.(?:consumer|producer)\\.(?:bootstrap|security|sasl|ssl|config\\.providers)\\b.*",
+                    + "|(?:transwarp\\.(?:consumer|producer)|properties)\\.(?:bootstrap|security|sasl|ssl|config\\.providers)\\b.*",
             Pattern.CASE_INSENSITIVE);
 
     private Sandbox() {}
 
     public static boolean isLoopback(String address) {
-        return LOOPBACK.matcher(address).matches();
+        return address.equals("::1") || LOOPBACK.matcher(address).matches();
     }
 
     /** {@code role} says what the address is, such as "the Flink cluster". */
@@ -31,7 +31,7 @@ public final class Sandbox {
         }
     }
 
-    /** A stream's properties without its brokers' addresses and the credentials for them. */
+    /** A stream's properties, or a Flink SQL table's options, without its brokers' addresses and the credentials for them. */
     static Map<String, String> withoutKafkaAccess(Map<String, String> properties) {
         Map<String, String> kept = new LinkedHashMap<>(properties);
         kept.keySet().removeIf(key -> KAFKA_ACCESS.matcher(key).matches());

@@ -37,6 +37,12 @@ record Servers(boolean sandbox, Settings given) {
                 .map(address -> kind == TableLayout.Kind.HBASE ? HBASE_SCHEME + address : address);
     }
 
+    static Map<String, String> withoutHadoopSettings(Map<String, String> values) {
+        Map<String, String> kept = new LinkedHashMap<>(values);
+        kept.keySet().removeIf(key -> key.toLowerCase(Locale.ROOT).startsWith(HADOOP));
+        return kept;
+    }
+
     /** Whether a sandbox lets a table stay on its server. */
     boolean isAdmitted(Definition.Table table) {
         TableLayout.Kind kind = table.layout().kind();

@@ -1,5 +1,10 @@
 package dev.millrace.engine.storage;
 
+import dev.millrace.flinksql.session.TableDefinitions;
+import dev.millrace.flinksql.plan.Connected;
+import dev.millrace.flinksql.plan.Tables;
+import dev.millrace.catalog.Definitions;
+import dev.millrace.core.time.JobClock;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.ObjectName;
 import dev.millrace.catalog.TableLayout;
@@ -42,24 +47,23 @@ public final class StoredData {
 
     private final Connectors connectors = new Connectors();
     private final Resolver resolver;
+    private final FlinkResolver flink;
     private final Path home;
 
     /** {@code given} are the settings that the engine was opened with, less those of the home. */
     public StoredData(
-            Home home, LocalServices services, boolean sandbox, Settings given, Map<String, String> environment) {
+            Home home, LocalServices services, boolean sandbox, Settings given, Map<String, String> environment, JobClock clock) {
         Servers servers = new Servers(sandbox, given);
         this.home = home.directory();
         FileTrees.delete(this.home.resolve(TableWrites.LOADING));
         this.resolver = new Resolver(
                 new Environment(environment), new Locations(this.home, sandbox, servers), servers, services, sandbox);
+        this.flink = new FlinkResolver(resolver, clock);
     }
 
     /** Refuses a definition that cannot work, without connecting to anything. */
     public void check(Definition.Stored definition, Settings settings, Consumer<String> notices) {
-        Optional<String> missing = resolver.environment().missing(resolver.properties(definition));
-        if (missing.isPresent()) {
-            notices.accept("The environment variable " + missing.get() + " is not set. " + definition.name()
-                    + " cannot be used until it is.");
+        if (!resolver.environment().isComplete(resolver.properties(definition), definition.name(), notices)) {
             return;
         }
         Definition.Stored resolved = resolver.forChecking(definition, settings);
@@ -78,6 +82,19 @@ public final class StoredData {
         connector.check(resolved).stream()
                 .filter(key -> !known.contains(key) && definition.properties().containsKey(key))
                 .forEach(key -> notices.accept(SettingKeys.unknown("property", key, known)));
+    }
+
+    /** The same for a table of Flink SQL. */
+    public void check(Definition.FlinkTable table, Settings settings, Consumer<String> notices) {
+        flink.check(table, settings, notices);
+    }
+
+    /** The connectors for a Flink SQL statement, which either reads or writes rows, or only plans. */
+    public Tables flinkTables(Definitions definitions, Settings settings, boolean touchesRows) {
+        return declared -> TableDefinitions.slipstreamName(declared.options())
+                .flatMap(definitions::find)
+                .map(definition -> new Connected(new SlipstreamTarget(definition, this, settings), declared))
+                .orElseGet(() -> touchesRows ? flink.forRunning(declared, settings) : flink.forPlanning(declared, settings));
     }
 
     public String defaultBrokers(Settings settings) {

@@ -1,5 +1,6 @@
 package dev.millrace.engine.storage;
 
+import org.jspecify.annotations.Nullable;
 import dev.millrace.catalog.Database;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.Definitions;
@@ -36,25 +37,10 @@ public final class SystemDatabase {
 
     /** The catalog's definitions together with these. */
     public static Definitions addedTo(Definitions catalog) {
-        return new Definitions() {
-            @Override
-            public Optional<Definition> find(ObjectName name) {
-                return TABLES.stream()
-                        .filter(table -> table.name().equals(name))
-                        .findAny()
-                        .or(() -> catalog.find(name));
-            }
-
-            @Override
-            public List<ObjectName> names(String database) {
-                return database.equals(DATABASE.name())
-                        ? TABLES.stream().map(Definition::name).toList()
-                        : catalog.names(database);
-            }
-        };
+        return Definitions.of(TABLES).over(catalog);
     }
 
-    public static void requireWritable(String database, Span place) {
+    public static void requireWritable(String database, @Nullable Span place) {
         if (database.equals(DATABASE.name())) {
             throw new MillraceException(place, "the database system is read-only", "Use another database.");
         }

@@ -1,0 +1,66 @@
+package dev.millrace.engine.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.catalog.Definitions;
+import dev.millrace.catalog.StoredJob;
+import dev.millrace.core.error.MillraceException;
+import dev.millrace.engine.setting.FlinkKeys;
+import dev.millrace.engine.setting.SettingKeys;
+import dev.millrace.engine.setting.Settings;
+import dev.millrace.engine.storage.StoredData;
+import dev.millrace.flinksql.plan.FlinkPlan;
+import dev.millrace.flinksql.session.FlinkCommand;
+import dev.millrace.flinksql.session.FlinkSession;
+import dev.millrace.flinksql.session.Surroundings;
+import dev.millrace.sql.FlinkText;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TimeZone;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
+
+/** Has Flink read a statement in its dialect, with the engine's settings and connectors. */
+public final class FlinkQueries {
+    private FlinkQueries() {}
+
+    /** @param touchesRows false spares the embedded broker from starting, and the sandbox from refusing a server */
+    public static FlinkCommand read(
+            FlinkText text, Surroundings surroundings, Settings settings, StoredData data, boolean touchesRows) {
+        Configuration configuration = FlinkKeys.of(settings);
+        configuration.setString(SettingKeys.TIME_ZONE.key(), flinkName(settings.zone()));
+        return FlinkSession.read(
+                text, surroundings, configuration, data.flinkTables(surroundings.definitions(), settings, touchesRows));
+    }
+
+    /** Plans a stored job from the definitions that it keeps, whatever the catalog holds now. */
+    public static FlinkPlan replan(StoredJob.Statement stored, ZoneId zone, StoredData data) {
+        List<String> databases = Stream.concat(
+                        Stream.of(stored.database()),
+                        stored.definitions().stream().map(definition -> definition.name().database()))
+                .distinct()
+                .toList();
+        FlinkCommand command;
+        try {
+            command = read(
+                    FlinkText.stored("the job's statement", stored.text()),
+                    new Surroundings(Definitions.of(stored.definitions()), databases, stored.database(), Set.of()),
+                    new Settings(stored.settings()).with(Map.of(SettingKeys.TIME_ZONE.key(), zone.getId())),
+                    data,
+                    true);
+        } catch (MillraceException e) {
+            // The caller knows a better place than one in the stored text.
+            throw new MillraceException(null, requireNonNull(e.getMessage()), e.remedy().orElse(null), e.getCause());
+        }
+        return (command instanceof FlinkCommand.CreateAs createAs ? createAs.insert() : (FlinkCommand.Insert) command)
+                .plan();
+    }
+
+    /** Flink takes a fixed offset only as {@code GMT+08:00}. */
+    private static String flinkName(ZoneId zone) {
+        return TimeZone.getTimeZone(zone.normalized() instanceof ZoneOffset offset ? offset : zone).getID();
+    }
+}
