@@ -42,7 +42,11 @@ final class Change {
     private boolean decided;
 
     /** Both paths are below the table's directory. */
-    private record Step(String from, String to) {}
+    private record Step(String from, String to) {
+        boolean removesLog() {
+            return TableDirectory.logAt(from).isPresent();
+        }
+    }
 
     Change(TableDirectory directory, Target.Context author) throws IOException {
         this.directory = directory;
@@ -131,6 +135,14 @@ final class Change {
 
     private static void carryOut(TableDirectory directory, List<Step> steps) throws IOException {
         createDirectories(directory, steps);
+        List<Step> onLogs = steps.stream().filter(Step::removesLog).toList();
+        take(directory, onLogs);
+        directory.deleteCopiesOf(onLogs.stream().map(Step::from).toList());
+        take(directory, steps.stream().filter(step -> !step.removesLog()).toList());
+        directory.force(parents(steps.stream().flatMap(step -> Stream.of(step.from(), step.to()))));
+    }
+
+    private static void take(TableDirectory directory, List<Step> steps) throws IOException {
         for (Step step : steps) {
             if (step.to().equals(NOWHERE)) {
                 directory.store().delete(directory.path(step.from()));
@@ -138,7 +150,6 @@ final class Change {
                 directory.store().rename(directory.path(step.from()), directory.path(step.to()));
             }
         }
-        directory.force(parents(steps.stream().flatMap(step -> Stream.of(step.from(), step.to()))));
     }
 
     private static void createDirectories(TableDirectory directory, List<Step> steps) throws IOException {

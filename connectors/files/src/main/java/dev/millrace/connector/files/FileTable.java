@@ -45,7 +45,10 @@ record FileTable(TableDirectory directory, FileFormat format, TableOptions optio
             return log.relative();
         }
         FileStore store = directory.store();
-        String staged = directory.newFile(writer, format.extension()).name(Stage.STAGED);
+        String staged = directory
+                .newFile(writer, format.extension())
+                .madeFrom(log.file())
+                .name(Stage.STAGED);
         log.unlessDeleted(() -> {
             try (FileStore.Input input = store.open(directory.path(log.relative()));
                     FileStore.Output output = store.create(directory.path(staged))) {
@@ -68,6 +71,9 @@ record FileTable(TableDirectory directory, FileFormat format, TableOptions optio
     /**
      * Gives a job's finished file its visible name, durably: later checkpoints forget the log, and recovery deletes a
      * log that its checkpoint does not know. For a moment both may exist, and a scan reads only one of them.
+     *
+     * <p>It never deletes a visible file: a log that has vanished may have been published by another run of this task.
+     * Whoever removes a log's rows sees to that, as {@link TableDirectory#deleteCopiesOf} says.
      */
     void publish(Log log, String finished) throws IOException {
         FileStore store = directory.store();
@@ -76,12 +82,8 @@ record FileTable(TableDirectory directory, FileFormat format, TableOptions optio
             return;
         }
         String published = log.partition() + log.file().name(Stage.PUBLISHED);
-        boolean renamed = store.rename(directory.path(finished), directory.path(published));
-        if (!renamed && log.exists()) {
+        if (!store.rename(directory.path(finished), directory.path(published)) && log.exists()) {
             throw new NoSuchFileException(directory.show(finished));
-        } else if (renamed && !finished.equals(log.relative()) && !log.exists()) {
-            // A TRUNCATE or an overwrite took the log just before the rename, and so missed the file made from it.
-            store.delete(directory.path(published));
         }
         directory.force(List.of(log.partition()));
         store.delete(directory.path(log.relative()));

@@ -27,6 +27,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -259,13 +260,41 @@ record TableDirectory(Location location, String tableName, Partitioning partitio
         }
     }
 
-    private void deleteOwn(List<Listed> files) throws IOException {
-        for (Listed file : files) {
-            if (owns(file)) {
-                for (String name : namesOf(file)) {
-                    store().delete(path(name));
-                }
+    /**
+     * Deletes the staged files that were made from some logs. Rows are removed in this order: logs, these, visible files.
+     * A publisher renames a staged file only if its log outlived its making, so one of the last two steps finds it.
+     */
+    void deleteCopiesOf(List<String> logs) throws IOException {
+        Set<String> lineages = logs.stream()
+                .flatMap(log -> logAt(log).stream())
+                .map(TableFile::lineage)
+                .collect(Collectors.toSet());
+        if (lineages.isEmpty()) {
+            return;
+        }
+        for (FileStore.Entry entry : store().list(location.path())) {
+            if (TableFile.parse(entry.name(), Stage.STAGED)
+                    .filter(file -> lineages.contains(file.lineage()))
+                    .isPresent()) {
+                store().delete(path(entry.name()));
             }
+        }
+    }
+
+    /** The log that a path below the table's directory names, if it names one. */
+    static Optional<TableFile> logAt(String relative) {
+        return TableFile.parse(relative.substring(parent(relative).length()), Stage.LOG);
+    }
+
+    private void deleteOwn(List<Listed> files) throws IOException {
+        List<Listed> own = files.stream().filter(this::owns).toList();
+        List<String> logs = own.stream().map(file -> namesOf(file).get(0)).toList();
+        for (String log : logs) {
+            store().delete(path(log));
+        }
+        deleteCopiesOf(logs);
+        for (Listed file : own) {
+            store().delete(path(file.identity()));
         }
     }
 

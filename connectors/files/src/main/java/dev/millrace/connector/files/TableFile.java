@@ -60,6 +60,16 @@ record TableFile(long createdMicros, String table, String nonce, int subtask, St
                 parts.group(7)));
     }
 
+    /** This name for a file that is made from a log. It takes the log's time, by which it can be found. */
+    TableFile madeFrom(TableFile log) {
+        return new TableFile(log.createdMicros, table, nonce, subtask, job, extension);
+    }
+
+    /** What a log and the files that are made from it have in common. */
+    String lineage() {
+        return createdMicros + "-" + table + "-" + job;
+    }
+
     /** How it is read once it is published. */
     Origin origin() {
         return extension.equals(TextFiles.EXTENSION) ? Origin.MILLRACE : Origin.FOREIGN;
