@@ -104,7 +104,7 @@ public abstract class FlowOperator extends ParcelOperator {
     }
 
     @Override
-    public final void close() throws Exception {
+    public void close() throws Exception {
         try {
             if (opener != null) {
                 opener.close();

@@ -1,0 +1,257 @@
+package dev.millrace.operator.streamjoin;
+
+import dev.millrace.operator.streamjoin.PageLog.Page;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+
+/**
+ * Records in a {@link PageLog}, chained from newest to oldest by key and slice, and by identity. It is all of a key
+ * group's side while that is in memory, and one bucket of it after it has spilled.
+ *
+ * <p>Only a record's counts ever change. If it has been saved, the change is also logged as an <em>amendment</em>: its
+ * address negated, and the two counts. Chains shed dead records as they are walked; their bytes stay until the owner
+ * copies the live ones to a new table.
+ */
+final class RowTable {
+    static final int NONE = ChainIndex.NONE;
+
+    private static final int AMENDMENT_BYTES = 3 * Integer.BYTES;
+    private static final int SLICE_STEP = 0x9E3779B9;
+
+    private final Side side;
+    private final PageLog log;
+    private final ChainIndex byKey;
+    private final ChainIndex byIdentity;
+    private final Row cursor;
+    private long horizon;
+    private long rows;
+    private long deadBytes;
+
+    /** Indexes the records that the log has. Those before {@code horizon} are forgotten, and have been padded. */
+    RowTable(Side side, PageLog log, long horizon, int expectedRows) {
+        this.side = side;
+        this.log = log;
+        this.horizon = horizon;
+        byKey = new ChainIndex(expectedRows);
+        byIdentity = new ChainIndex(side.updating ? expectedRows : 0);
+        cursor = new Row(side);
+        for (int number = log.firstPage(); number < log.endPage(); number++) {
+            replay(number);
+        }
+    }
+
+    PageLog log() {
+        return log;
+    }
+
+    long horizon() {
+        return horizon;
+    }
+
+    /** With copies, and with forgotten rows that have not been freed yet. */
+    long rows() {
+        return rows;
+    }
+
+    /** The bytes of withdrawn records and of amendments. */
+    long deadBytes() {
+        return deadBytes;
+    }
+
+    long memoryBytes() {
+        return log.memoryBytes() + byKey.memoryBytes() + byIdentity.memoryBytes();
+    }
+
+    void add(Row row) {
+        int length = row.length();
+        int address = log.allocate(length);
+        Page page = log.pageOf(address);
+        System.arraycopy(row.bytes(), row.start(), page.bytes, log.offset(address), length);
+        index(page, address, row);
+    }
+
+    /** Moves a view to a record. It holds until the next change to the table. */
+    Row read(int address, Row view) {
+        return view.at(log.pageOf(address).bytes, log.offset(address));
+    }
+
+    /** The newest live record that may have a key in a slice, or {@link #NONE}. The view is moved to it. */
+    int firstByKey(int hash, long slice, Row view) {
+        return first(byKey, Row.KEY_LINK, chainHash(hash, slice), view);
+    }
+
+    int firstByIdentity(int identityHash, Row view) {
+        return first(byIdentity, Row.IDENTITY_LINK, identityHash, view);
+    }
+
+    /** The live record that follows another by a link, or {@link #NONE}. The view is moved to it. */
+    int next(int address, int link, Row view) {
+        byte[] bytes = log.pageOf(address).bytes;
+        int at = log.offset(address) + link;
+        int following = Row.intAt(bytes, at);
+        int live = skipDead(following, link, view);
+        if (live != following) {
+            Row.setIntAt(bytes, at, live);
+        }
+        return live;
+    }
+
+    void setCounts(int address, int copies, int matches) {
+        Page page = log.pageOf(address);
+        applyCounts(page, address, copies, matches);
+        if (log.offset(address) < page.saved) {
+            int amendment = log.allocate(AMENDMENT_BYTES);
+            Page last = log.pageOf(amendment);
+            int at = log.offset(amendment);
+            Row.setIntAt(last.bytes, at, -address);
+            Row.setIntAt(last.bytes, at + Integer.BYTES, copies);
+            Row.setIntAt(last.bytes, at + 2 * Integer.BYTES, matches);
+            noteDead(last, AMENDMENT_BYTES);
+        }
+    }
+
+    /** Reads a key's slot, to have it in cache. Returns what is probably the address of its newest record. */
+    int touchSlot(int hash, long slice) {
+        return byKey.peek(chainHash(hash, slice));
+    }
+
+    /** Reads the record at an address that {@link #touchSlot} gave, to have it in cache. */
+    int touchRecord(int address) {
+        return address < log.floor() ? 0 : log.pageOf(address).bytes[log.offset(address)];
+    }
+
+    /** Forgets the rows before a time. If the side pads at expiry, it hands over those that found no partner. */
+    void expire(long newHorizon, Consumer<Row> unmatched) {
+        for (int number = log.firstPage(); number < log.endPage(); number++) {
+            Page page = log.page(number);
+            if (page.unpadded < newHorizon) {
+                page.unpadded = Long.MAX_VALUE;
+                forEachLive(number, address -> {
+                    if (cursor.matches() > 0) {
+                        return;
+                    } else if (cursor.time() < newHorizon) {
+                        unmatched.accept(cursor);
+                    } else {
+                        page.unpadded = Math.min(page.unpadded, cursor.time());
+                    }
+                });
+            }
+        }
+        horizon = newHorizon;
+    }
+
+    /** Frees the first pages, as far as they hold only forgotten rows. */
+    void dropExpiredPages() {
+        int number = log.firstPage();
+        for (; number < log.endPage() && log.page(number).latest < horizon; number++) {
+            rows -= log.page(number).rows;
+            deadBytes -= log.page(number).deadBytes;
+        }
+        log.dropBefore(number);
+        byKey.shrink(rows, log.floor());
+        byIdentity.shrink(rows, log.floor());
+    }
+
+    /** Hands over the address of each live record, from oldest to newest. */
+    void forEachLive(IntConsumer consumer) {
+        for (int number = log.firstPage(); number < log.endPage(); number++) {
+            forEachLive(number, consumer);
+        }
+    }
+
+    /** The cursor is at each record that it hands over. */
+    private void forEachLive(int number, IntConsumer consumer) {
+        Page page = log.page(number);
+        for (int at = 0; at < page.used; ) {
+            int length = Row.intAt(page.bytes, at);
+            if (length > 0 && isLive(cursor.at(page.bytes, at))) {
+                consumer.accept(log.address(number, at));
+            }
+            at += length > 0 ? length : AMENDMENT_BYTES;
+        }
+    }
+
+    private void replay(int number) {
+        Page page = log.page(number);
+        byte[] bytes = page.bytes;
+        for (int at = 0; at < page.used; ) {
+            int length = Row.intAt(bytes, at);
+            if (length > 0) {
+                index(page, log.address(number, at), cursor.at(bytes, at));
+                at += length;
+                continue;
+            }
+            int amended = -length;
+            if (amended >= log.floor()) {
+                int copies = Row.intAt(bytes, at + Integer.BYTES);
+                applyCounts(log.pageOf(amended), amended, copies, Row.intAt(bytes, at + 2 * Integer.BYTES));
+            }
+            noteDead(page, AMENDMENT_BYTES);
+            at += AMENDMENT_BYTES;
+        }
+    }
+
+    /** {@code row} is the record at the address, or the one that it was copied from. */
+    private void index(Page page, int address, Row row) {
+        int copies = row.copies();
+        if (copies == 0) {
+            noteDead(page, row.length());
+            return;
+        }
+        rows += copies;
+        page.rows += copies;
+        long time = row.time();
+        page.earliest = Math.min(page.earliest, time);
+        page.latest = Math.max(page.latest, time);
+        if (side.padsAtExpiry() && time >= horizon && row.matches() == 0) {
+            page.unpadded = Math.min(page.unpadded, time);
+        }
+        int at = log.offset(address);
+        int floor = log.floor();
+        Row.setIntAt(page.bytes, at + Row.KEY_LINK, byKey.put(chainHash(row.hash(), row.slice()), address, floor));
+        if (side.updating) {
+            Row.setIntAt(page.bytes, at + Row.IDENTITY_LINK, byIdentity.put(row.identityHash(), address, floor));
+        }
+    }
+
+    private void applyCounts(Page page, int address, int copies, int matches) {
+        cursor.at(page.bytes, log.offset(address));
+        rows += copies - cursor.copies();
+        page.rows += copies - cursor.copies();
+        cursor.setCounts(copies, matches);
+        if (copies == 0) {
+            noteDead(page, cursor.length());
+        }
+    }
+
+    private void noteDead(Page page, int length) {
+        page.deadBytes += length;
+        deadBytes += length;
+    }
+
+    private int first(ChainIndex index, int link, int hash, Row view) {
+        int head = index.head(hash);
+        int live = skipDead(head, link, view);
+        if (live != head) {
+            index.put(hash, live, log.floor());
+        }
+        return live;
+    }
+
+    private int skipDead(int from, int link, Row view) {
+        for (int address = from; address >= log.floor(); address = Row.intAt(view.bytes(), view.start() + link)) {
+            if (isLive(read(address, view))) {
+                return address;
+            }
+        }
+        return NONE;
+    }
+
+    private boolean isLive(Row row) {
+        return row.copies() > 0 && row.time() >= horizon;
+    }
+
+    private static int chainHash(int hash, long slice) {
+        return hash + (int) slice * SLICE_STEP;
+    }
+}
