@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>millrace-connector-kafka</artifactId>
-  <description>Kafka topics as streams</description>
+  <description>Kafka topics as streams, and as tables of Flink SQL</description>
 
   <dependencies>
     <dependency>

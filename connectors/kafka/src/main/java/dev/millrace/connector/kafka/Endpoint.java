@@ -5,7 +5,9 @@ import dev.millrace.core.error.Secrets;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
+import org.apache.kafka.common.utils.Utils;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.Pattern;
@@ -31,7 +33,7 @@ record Endpoint(String brokers) implements Serializable {
         if (brokers.contains("@")) {
             throw new MillraceException(
                     "a Kafka broker's address cannot hold a user name or password",
-                    "Give them in transwarp.consumer.sasl.jaas.config.");
+                    "Give them in transwarp.consumer.sasl.jaas.config, or in Flink SQL in properties.sasl.jaas.config.");
         }
         for (String broker : brokers.split(",", -1)) {
             if (!HOST_AND_PORT.matcher(broker.strip()).matches()) {
@@ -40,6 +42,12 @@ record Endpoint(String brokers) implements Serializable {
                         "Write HOST:PORT, such as localhost:9092, with commas between brokers.");
             }
         }
+    }
+
+    List<String> hosts() {
+        return Arrays.stream(brokers.split(","))
+                .map(broker -> Utils.getHost(broker.strip()))
+                .toList();
     }
 
     /** Calls a Kafka client. Its failures become {@link MillraceException}s. */
@@ -84,7 +92,7 @@ record Endpoint(String brokers) implements Serializable {
         if (root instanceof AuthenticationException || root instanceof AuthorizationException) {
             return new MillraceException(
                     "Kafka at " + brokers + " refused access: " + reason,
-                    "Check the stream's security properties, and its user's rights.");
+                    "Check the security properties, and the user's rights.");
         }
         return new MillraceException("cannot use Kafka at " + brokers + ": " + reason);
     }

@@ -1,5 +1,6 @@
 package dev.millrace.connector.kafka;
 
+import dev.millrace.core.connect.Options;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.catalog.Definition;
@@ -26,6 +27,7 @@ public final class KafkaConnector implements Connector.ForStreams {
     private static final String TOPIC = "topic";
     private static final String BROKERS = "kafka.broker.list";
     private static final String SOURCE = "source";
+    private static final String DELIVERY = "millrace.delivery";
     private static final String CONSUMER = "transwarp.consumer.";
     private static final String PRODUCER = "transwarp.producer.";
 
@@ -47,15 +49,16 @@ public final class KafkaConnector implements Connector.ForStreams {
     @Override
     public Set<String> check(Definition.Stored definition) {
         Map<String, String> properties = definition.properties();
-        Topic.checkName(required(definition, TOPIC));
+        Subscription.checkName(required(definition, TOPIC));
         if (properties.containsKey(BROKERS)) {
             Endpoint.check(required(definition, BROKERS));
         }
-        Map<String, String> consumerSettings = below(CONSUMER, properties);
-        StartRule.of(consumerSettings);
+        Map<String, String> consumerSettings = Clients.below(CONSUMER, properties);
+        start(definition);
+        isExactlyOnce(definition);
         consumerSettings.remove(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG);
-        checkValues(CONSUMER, consumerSettings, ConsumerConfig.configDef());
-        checkValues(PRODUCER, below(PRODUCER, properties), ProducerConfig.configDef());
+        Clients.checkValues(CONSUMER, consumerSettings, ConsumerConfig.configDef());
+        Clients.checkValues(PRODUCER, Clients.below(PRODUCER, properties), ProducerConfig.configDef());
         format(definition);
 
         Set<String> unknown = new TreeSet<>(properties.keySet());
@@ -66,7 +69,7 @@ public final class KafkaConnector implements Connector.ForStreams {
     @Override
     public Set<String> knownProperties() {
         Set<String> known = new TreeSet<>(OTHER_STREAM_PROPERTIES);
-        known.addAll(List.of(TOPIC, BROKERS, SOURCE));
+        known.addAll(List.of(TOPIC, BROKERS, SOURCE, DELIVERY));
         known.addAll(TextFormat.knownProperties());
         ConsumerConfig.configNames().forEach(name -> known.add(CONSUMER + name));
         ProducerConfig.configNames().forEach(name -> known.add(PRODUCER + name));
@@ -75,7 +78,7 @@ public final class KafkaConnector implements Connector.ForStreams {
 
     @Override
     public Feed feed(Definition.Stream stream) {
-        return new KafkaFeed(topic(stream));
+        return new KafkaFeed(clients(stream), Subscription.of(required(stream, TOPIC)), start(stream), null, List.of());
     }
 
     @Override
@@ -87,17 +90,30 @@ public final class KafkaConnector implements Connector.ForStreams {
     /** Connects, so that a broker that cannot be reached fails the statement and not the running job. */
     @Override
     public Target target(Definition.Stored definition, Map<String, String> settings) {
-        Topic topic = topic(definition);
-        TopicSurvey.partitionCount(topic.asProducer());
-        return new KafkaTarget(topic, format(definition));
+        Clients clients = clients(definition);
+        String topic = required(definition, TOPIC);
+        TopicSurvey.partitionCount(clients.asProducer(), topic);
+        return new KafkaTarget(
+                clients,
+                Subscription.of(topic),
+                MessageLayout.ofValue(format(definition)::encoder, definition.columns().size()),
+                true,
+                isExactlyOnce(definition) ? "millrace" : null);
     }
 
-    private static Topic topic(Definition.Stored stream) {
-        return new Topic(
+    private static Boundary start(Definition.Stored stream) {
+        return Boundary.Committed.of(CONSUMER, stream.properties(), "latest");
+    }
+
+    private static boolean isExactlyOnce(Definition.Stored stream) {
+        return new Options(stream.properties()).is(DELIVERY, "exactly-once", "at-least-once");
+    }
+
+    private static Clients clients(Definition.Stored stream) {
+        return new Clients(
                 new Endpoint(required(stream, BROKERS)),
-                required(stream, TOPIC),
-                below(CONSUMER, stream.properties()),
-                below(PRODUCER, stream.properties()));
+                Clients.below(CONSUMER, stream.properties()),
+                Clients.below(PRODUCER, stream.properties()));
     }
 
     private static TextFormat format(Definition.Stored stream) {
@@ -111,35 +127,5 @@ public final class KafkaConnector implements Connector.ForStreams {
                     "stream " + stream.name() + " has no " + key, "Add '" + key + "'='…' to its TBLPROPERTIES.");
         }
         return value;
-    }
-
-    private static Map<String, String> below(String prefix, Map<String, String> properties) {
-        Map<String, String> settings = new HashMap<>();
-        properties.forEach((key, value) -> {
-            if (key.startsWith(prefix)) {
-                settings.put(key.substring(prefix.length()), value);
-            }
-        });
-        return settings;
-    }
-
-    /** By Kafka's own rules. A class is left to the job, which may be the only one to have it. */
-    private static void checkValues(String prefix, Map<String, String> settings, ConfigDef rules) {
-        settings.forEach((name, value) -> {
-            ConfigDef.ConfigKey rule = rules.configKeys().get(name);
-            if (rule == null || rule.type == ConfigDef.Type.CLASS) {
-                return;
-            }
-            try {
-                Object parsed = ConfigDef.parseType(name, value, rule.type);
-                if (rule.validator != null) {
-                    rule.validator.ensureValid(name, parsed);
-                }
-            } catch (ConfigException e) {
-                String message = requireNonNull(e.getMessage());
-                throw new MillraceException(prefix + name + " cannot be '" + Secrets.mask(name, value) + "'"
-                        + (Secrets.isSecret(name) ? "" : message.substring(message.lastIndexOf(name) + name.length())));
-            }
-        });
     }
 }

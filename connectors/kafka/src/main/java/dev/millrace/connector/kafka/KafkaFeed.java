@@ -1,16 +1,24 @@
 package dev.millrace.connector.kafka;
 
 import dev.millrace.core.connect.Feed;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A topic as a feed. Positions are offsets. */
-record KafkaFeed(Topic topic) implements Feed {
+/**
+ * Topics as a feed. Positions are offsets, and partitions have the numbers that {@link TopicNumbers} gives them.
+ *
+ * @param end null if it is read for ever
+ * @param parts the columns of its messages' details
+ */
+record KafkaFeed(Clients clients, Subscription topics, Boundary start, @Nullable Boundary end, List<RecordPart> parts)
+        implements Feed {
     @Override
     public Survey survey() {
-        return new TopicSurvey(topic);
+        return new TopicSurvey(this);
     }
 
     @Override
     public Reader read() {
-        return new TopicReader(topic);
+        return new TopicReader(clients, new TopicNumbers(topics), parts);
     }
 }

@@ -1,83 +1,60 @@
 package dev.millrace.connector.kafka;
 
-import dev.millrace.core.batch.Batch;
-import dev.millrace.core.connect.Findings;
-import dev.millrace.core.connect.ProblemKind;
 import dev.millrace.core.connect.Target;
-import dev.millrace.core.value.ByteBuilder;
-import dev.millrace.format.Encoder;
-import dev.millrace.format.TextFormat;
-import java.util.Optional;
+import dev.millrace.core.error.MillraceException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Publishes a message for each row, at least once: after a failure, rows since the last checkpoint are published again.
- * Each writer keeps to one partition, so its rows stay in order.
+ * Publishes a message for each row.
+ *
+ * @param fixed whether each writer keeps to one partition, so that its rows stay in order. If not, the producer chooses,
+ *     by the key if there is one
+ * @param transactionPrefix what transactional ids begin with; null for delivery at least once
  */
-record KafkaTarget(Topic topic, TextFormat format) implements Target {
+record KafkaTarget(
+        Clients clients, Subscription topics, MessageLayout layout, boolean fixed, @Nullable String transactionPrefix)
+        implements Target {
+    private static final Logger LOG = LoggerFactory.getLogger(KafkaTarget.class);
+
     @Override
     public Writer open(Context context) {
-        Publisher publisher = new Publisher(topic);
-        return new TopicWriter(publisher, context.subtask() % publisher.partitionCount(), format.encoder());
+        commitRestored(context);
+        Publisher publisher = new Publisher(
+                clients,
+                topics.names(),
+                producers -> transactionPrefix == null
+                        ? new AtLeastOnce(producers)
+                        : new ExactlyOnce(clients, producers, transactionPrefix, context));
+        return new TopicWriter(this, publisher, context.subtask());
     }
 
-    private static final class TopicWriter implements Writer {
-        private final Publisher publisher;
-        private final int partition;
-        private final Encoder encoder;
-        private final ByteBuilder message = new ByteBuilder();
-
-        TopicWriter(Publisher publisher, int partition, Encoder encoder) {
-            this.publisher = publisher;
-            this.partition = partition;
-            this.encoder = encoder;
+    /** Each writer answers for the forerunners whose numbers fall to it, even if the job has since given up transactions. */
+    private void commitRestored(Context context) {
+        List<PreparedTransaction> inherited = PreparedTransaction.read(context.restored()).stream()
+                .filter(transaction -> transaction.subtask() % context.parallelism() == context.subtask())
+                .toList();
+        if (inherited.isEmpty()) {
+            return;
         }
-
-        @Override
-        public void write(Batch rows, Findings findings) {
-            for (int row = 0; row < rows.size(); row++) {
-                message.clear();
-                if (!encoder.encode(rows, row, message, findings)) {
-                    continue;
-                }
-                Optional<String> refusal = publisher.refusal(message.length());
-                if (refusal.isPresent()) {
-                    findings.setAside(row, ProblemKind.UNWRITABLE, "the message " + refusal.get());
-                } else {
-                    publisher.send(partition, null, message.toByteArray());
+        try (TransactionLog log = new TransactionLog(clients)) {
+            List<String> lost = new ArrayList<>();
+            for (PreparedTransaction transaction : inherited) {
+                if (!log.commit(transaction)) {
+                    lost.add(transaction.id());
                 }
             }
-        }
-
-        /** The producer sends within milliseconds by itself. */
-        @Override
-        public boolean flushIfDue() {
-            publisher.check();
-            return false;
-        }
-
-        @Override
-        public void flush() {
-            publisher.flush();
-        }
-
-        /** Recovery needs no state. */
-        @Override
-        public byte[] snapshot(long checkpoint) {
-            publisher.flush();
-            return new byte[0];
-        }
-
-        @Override
-        public void checkpointCompleted(long checkpoint) {}
-
-        @Override
-        public void finish() {
-            publisher.flush();
-        }
-
-        @Override
-        public void close() {
-            publisher.close();
+            String problem = "rows of the last checkpoint are lost: " + clients + " aborted transaction "
+                    + String.join(", ", lost) + ", as it does when a job is down for longer than transaction.timeout.ms";
+            if (!lost.isEmpty() && transactionPrefix != null) {
+                throw new MillraceException(
+                        problem, "Start the job anew, or resume it once with at-least-once delivery to go on without them.");
+            } else if (!lost.isEmpty()) {
+                LOG.warn("{}", problem);
+            }
         }
     }
 }

@@ -24,22 +24,23 @@ final class MessageGroups {
                 partition, NO_BYTES, new int[0], new int[0], new long[0], new long[0], 0, nextPosition, expired);
     }
 
-    /** Adds the records of one partition to {@code groups}. Reading goes on at {@code nextPosition} after them. */
+    /** Adds the records of one partition to {@code groups}. Reading goes on at {@code nextPosition} after them. The parts become the groups' details. */
     static void cut(
             int partition,
             List<ConsumerRecord<ByteBuffer, ByteBuffer>> records,
             long nextPosition,
+            List<RecordPart> parts,
             List<Messages> groups) {
         int from = 0;
         while (from < records.size()) {
-            Messages group = group(partition, records, from, nextPosition);
+            Messages group = group(partition, records, from, nextPosition, parts);
             groups.add(group);
             from += group.count();
         }
     }
 
     private static Messages group(
-            int partition, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, int from, long nextPosition) {
+            int partition, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, int from, long nextPosition, List<RecordPart> parts) {
         int capacity = Math.min(records.size() - from, Batch.PREFERRED_SIZE);
         int[] starts = new int[capacity];
         int[] ends = new int[capacity];
@@ -68,7 +69,9 @@ final class MessageGroups {
             bytes = join(records.subList(from, from + count), size, starts, ends);
         }
         long next = from + count < records.size() ? records.get(from + count).offset() : nextPosition;
-        return new Messages(partition, bytes, starts, ends, positions, timestamps, count, next, 0);
+        List<ConsumerRecord<ByteBuffer, ByteBuffer>> group = records.subList(from, from + count);
+        Batch details = parts.isEmpty() ? null : new Batch(parts.stream().map(part -> part.read(group)).toList(), count);
+        return new Messages(partition, bytes, starts, ends, positions, timestamps, count, next, 0, details, NO_BYTES);
     }
 
     /** Copies the values into one array, and points the ranges there. */

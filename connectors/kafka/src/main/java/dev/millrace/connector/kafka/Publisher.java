@@ -2,15 +2,15 @@ package dev.millrace.connector.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.Callback;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigResource;
@@ -20,8 +20,8 @@ import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends messages to a topic, in order within each partition. It learns the topic's size limit first, so that an
- * oversized message is known before it is sent. Once a send has failed, every later call fails. Used by one thread.
+ * Sends messages, in order within each partition. It learns a topic's size limit first, so that an oversized message is
+ * known before it is sent. Once a send has failed, every later call fails. Used by one thread.
  */
 final class Publisher implements AutoCloseable {
     /** More than Kafka's framing adds to a value that travels alone. */
@@ -33,10 +33,12 @@ final class Publisher implements AutoCloseable {
     private static final int BATCH_BYTES = 256 << 10;
     private static final int BUFFER_BYTES = 16 << 20;
 
-    private final Topic topic;
-    private final int partitionCount;
-    private final int maxMessageBytes;
-    private final KafkaProducer<byte[], byte[]> producer;
+    private record Shape(int partitionCount, int limitBytes) {}
+
+    private final Clients clients;
+    private final Map<String, Shape> shapes = new HashMap<>();
+    private final int requestBytes;
+    private final Delivery delivery;
     private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
     private final Callback keepFailure = (sent, exception) -> {
         if (exception != null) {
@@ -44,38 +46,38 @@ final class Publisher implements AutoCloseable {
         }
     };
 
-    Publisher(Topic topic) {
-        this.topic = topic;
-        partitionCount = TopicSurvey.partitionCount(topic.asProducer());
-        int topicLimit = topicLimit();
+    /** {@code topics} are those known so far. It may send to others too. */
+    Publisher(Clients clients, List<String> topics, Function<Delivery.Producers, Delivery> delivery) {
+        this.clients = clients;
+        int[] limits = topics.stream().mapToInt(topic -> shape(topic).limitBytes()).sorted().toArray();
+        int largest = limits.length == 0 ? USUAL_LIMIT_BYTES : limits[limits.length - 1];
         int bufferBytes = setting("buffer.memory", BUFFER_BYTES);
-        int limit = Math.min(Math.min(topicLimit, setting("max.request.size", topicLimit)), bufferBytes);
-        maxMessageBytes = limit - FRAMING_BYTES;
-        producer = topic.producer(
-                Map.of("buffer.memory", Integer.toString(bufferBytes)),
-                Map.of(
-                        "max.request.size", Integer.toString(limit),
-                        "batch.size", Integer.toString(Math.min(limit, setting("batch.size", BATCH_BYTES)))));
+        requestBytes = Math.min(setting("max.request.size", largest), bufferBytes);
+        int batchBytes = Math.min(Math.min(requestBytes, limits.length == 0 ? largest : limits[0]), setting("batch.size", BATCH_BYTES));
+        this.delivery = delivery.apply(extra -> {
+            Map<String, String> overrides = new HashMap<>(extra);
+            overrides.put("max.request.size", Integer.toString(requestBytes));
+            overrides.put("batch.size", Integer.toString(batchBytes));
+            return clients.producer(Map.of("buffer.memory", Integer.toString(bufferBytes)), overrides);
+        });
     }
 
-    int partitionCount() {
-        return partitionCount;
+    int partitionCount(String topic) {
+        return shape(topic).partitionCount();
     }
 
     /** Why the topic cannot hold a message of this size, as the end of a sentence about it; empty if it can. */
-    Optional<String> refusal(int messageBytes) {
-        return messageBytes <= maxMessageBytes
+    Optional<String> refusal(String topic, int messageBytes) {
+        int most = Math.min(shape(topic).limitBytes(), requestBytes) - FRAMING_BYTES;
+        return messageBytes <= most
                 ? Optional.empty()
-                : Optional.of("has " + messageBytes + " bytes, and topic " + topic.name() + " takes at most "
-                        + maxMessageBytes);
+                : Optional.of("has " + messageBytes + " bytes, and topic " + topic + " takes at most " + most);
     }
 
-    /** With no timestamp, the message gets the present time. */
-    void send(int partition, @Nullable Long timestamp, byte[] message) {
+    void send(ProducerRecord<byte[], byte[]> message) {
         try {
             // The callback sees what the future would.
-            var unused =
-                    producer.send(new ProducerRecord<>(topic.name(), partition, timestamp, null, message), keepFailure);
+            var unused = delivery.producer().send(message, keepFailure);
         } catch (InterruptException e) {
             throw e;
         } catch (KafkaException e) {
@@ -86,32 +88,46 @@ final class Publisher implements AutoCloseable {
 
     /** Waits until the broker has acknowledged every message. */
     void flush() {
-        producer.flush();
+        delivery.flush();
         check();
+    }
+
+    /** What it sends through. Flush before asking it for a snapshot or a commit. */
+    Delivery delivery() {
+        return delivery;
     }
 
     void check() {
         Exception first = failure.get();
         if (first != null) {
-            throw topic.endpoint().explain(first);
+            throw clients.endpoint().explain(first);
         }
     }
 
     /** Abandons what has not been flushed. */
     @Override
     public void close() {
-        producer.close(Duration.ZERO);
+        delivery.close();
+    }
+
+    private Shape shape(String topic) {
+        Shape shape = shapes.get(topic);
+        if (shape == null) {
+            shape = new Shape(TopicSurvey.partitionCount(clients.asProducer(), topic), topicLimit(topic));
+            shapes.put(topic, shape);
+        }
+        return shape;
     }
 
     private int setting(String key, int fallback) {
-        String value = topic.producerSettings().get(key);
+        String value = clients.producerSettings().get(key);
         return value == null ? fallback : (int) Math.min(Long.parseLong(value.strip()), Integer.MAX_VALUE);
     }
 
-    private int topicLimit() {
-        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic.name());
-        try (Admin admin = topic.admin()) {
-            return topic.endpoint().call(() -> {
+    private int topicLimit(String topic) {
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        try (Admin admin = clients.admin()) {
+            return clients.endpoint().call(() -> {
                 try {
                     return Integer.parseInt(requireNonNull(admin.describeConfigs(List.of(resource))
                                     .all()

@@ -33,7 +33,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads assigned partitions of a topic. A partition that must go to its oldest message is <em>rewinding</em>: it stays
+ * Reads assigned partitions. A partition that must go to its oldest message is <em>rewinding</em>: it stays
  * paused until the broker has said where that is, so that the new position and the size of any gap are reported exactly,
  * before the first message, while other partitions go on.
  */
@@ -50,7 +50,9 @@ final class TopicReader implements Feed.Reader {
             // A partition that is resumed or added waits for the fetch in flight.
             "fetch.max.wait.ms", "100");
 
-    private final Topic topic;
+    private final Clients clients;
+    private final TopicNumbers numbers;
+    private final List<RecordPart> parts;
     private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
     private final Set<TopicPartition> assigned = new HashSet<>();
     private final Set<TopicPartition> paused = new HashSet<>();
@@ -61,14 +63,16 @@ final class TopicReader implements Feed.Reader {
     /** Kafka's consumer refuses to wait while it has no partition. */
     private final Semaphore wakeUps = new Semaphore(0);
 
-    TopicReader(Topic topic) {
-        this.topic = topic;
-        this.consumer = topic.consumer(DEFAULTS, Map.of("allow.auto.create.topics", "false"));
+    TopicReader(Clients clients, TopicNumbers numbers, List<RecordPart> parts) {
+        this.clients = clients;
+        this.numbers = numbers;
+        this.parts = parts;
+        this.consumer = clients.consumer(DEFAULTS, Map.of("allow.auto.create.topics", "false"));
     }
 
     @Override
     public void assign(int number, long position) {
-        TopicPartition partition = topic.partition(number);
+        TopicPartition partition = numbers.partition(number);
         assigned.add(partition);
         consumer.assign(assigned);
         if (position == EARLIEST) {
@@ -80,7 +84,7 @@ final class TopicReader implements Feed.Reader {
 
     @Override
     public void setPaused(int number, boolean pause) {
-        TopicPartition partition = topic.partition(number);
+        TopicPartition partition = numbers.partition(number);
         if (pause ? paused.add(partition) : paused.remove(partition)) {
             applyPause(partition);
         }
@@ -109,20 +113,20 @@ final class TopicReader implements Feed.Reader {
         } catch (InterruptException e) {
             throw e;
         } catch (KafkaException e) {
-            throw topic.endpoint().explain(e);
+            throw clients.endpoint().explain(e);
         }
         return arrived;
     }
 
     @Override
     public void commit(Map<Integer, Long> positions) {
-        if (!topic.hasGroup()) {
+        if (!clients.hasGroup()) {
             return;
         }
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
         positions.forEach((partition, position) -> {
             if (position != EARLIEST) {
-                offsets.put(topic.partition(partition), new OffsetAndMetadata(position));
+                offsets.put(numbers.partition(partition), new OffsetAndMetadata(position));
             }
         });
         try {
@@ -140,7 +144,7 @@ final class TopicReader implements Feed.Reader {
 
     @Override
     public void close() {
-        consumer.close(CloseOptions.timeout(topic.hasGroup() ? LAST_COMMIT_TIMEOUT : Duration.ZERO));
+        consumer.close(CloseOptions.timeout(clients.hasGroup() ? LAST_COMMIT_TIMEOUT : Duration.ZERO));
     }
 
     private void collect(ConsumerRecords<ByteBuffer, ByteBuffer> polled, List<Messages> arrived) {
@@ -152,11 +156,11 @@ final class TopicReader implements Feed.Reader {
             long nextPosition = next != null
                     ? next.offset()
                     : records.get(records.size() - 1).offset() + 1;
-            MessageGroups.cut(partition.partition(), records, nextPosition, arrived);
+            MessageGroups.cut(numbers.number(partition), records, nextPosition, parts, arrived);
         }
         // These passed only transaction markers and aborted messages.
         nextOffsets.forEach(
-                (partition, next) -> arrived.add(MessageGroups.none(partition.partition(), next.offset(), 0)));
+                (partition, next) -> arrived.add(MessageGroups.none(numbers.number(partition), next.offset(), 0)));
     }
 
     private void recover(OffsetOutOfRangeException failure) {
@@ -164,7 +168,7 @@ final class TopicReader implements Feed.Reader {
                 failure instanceof LogTruncationException truncation ? truncation.divergentOffsets() : Map.of();
         failure.offsetOutOfRangePartitions().forEach((partition, position) -> {
             OffsetAndMetadata truncatedAt = truncations.get(partition);
-            LOG.warn("Offset {} is no longer in partition {} of {}", position, partition.partition(), topic);
+            LOG.warn("Offset {} is no longer in partition {} of {}", position, partition.partition(), clients.describe(partition.topic()));
             if (truncatedAt != null) {
                 consumer.seek(partition, truncatedAt);
             } else {
@@ -190,7 +194,7 @@ final class TopicReader implements Feed.Reader {
         applyPause(partition);
         // A position past the end belongs to an earlier topic of this name, and says nothing of what was missed.
         long expired = from == EARLIEST ? 0 : Math.max(0, oldest - from);
-        arrived.add(MessageGroups.none(partition.partition(), oldest, expired));
+        arrived.add(MessageGroups.none(numbers.number(partition), oldest, expired));
     }
 
     private void applyPause(TopicPartition partition) {
@@ -203,7 +207,7 @@ final class TopicReader implements Feed.Reader {
 
     private void warnOfCommit(@Nullable Exception failure) {
         if (failure != null) {
-            LOG.warn("The group's offsets in {} were not updated: {}", topic, failure.toString());
+            LOG.warn("The group's offsets in {} were not updated: {}", clients, failure.toString());
         }
     }
 }

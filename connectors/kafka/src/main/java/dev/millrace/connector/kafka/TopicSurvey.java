@@ -4,72 +4,70 @@ import dev.millrace.core.connect.Feed;
 import dev.millrace.core.error.MillraceException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.internals.Topic;
 
 /**
- * Asks about a topic's partitions and offsets, and has the broker create it if it is missing. An answer costs one round
- * trip to each leader, because the list of partitions is refreshed along the way: a new one shows in the answer after.
+ * Asks about topics' partitions and offsets, and has the broker create a named one if it is missing. An answer costs one
+ * round trip to each leader, because the list of partitions is refreshed along the way: a new one shows in the answer after.
  */
 final class TopicSurvey implements Feed.Survey {
     private static final long CREATION_POLL_MILLIS = 20;
 
-    private final Topic topic;
-    private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
+    /** Matching a pattern lists all of a cluster's topics, so it rests for a second for each this many. */
+    private static final int TOPICS_PER_SECOND = 100;
 
-    TopicSurvey(Topic topic) {
-        this.topic = topic;
-        this.consumer = topic.consumer(Map.of("metadata.max.age.ms", "500"), Map.of());
+    private final KafkaFeed feed;
+    private final TopicNumbers numbers;
+    private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
+    private List<PartitionInfo> matches = List.of();
+    private long nextListing = System.nanoTime();
+
+    TopicSurvey(KafkaFeed feed) {
+        this.feed = feed;
+        this.numbers = new TopicNumbers(feed.topics());
+        this.consumer = feed.clients()
+                .consumer(
+                        Map.of("metadata.max.age.ms", "500"),
+                        feed.topics().pattern() == null ? Map.of() : Map.of("allow.auto.create.topics", "false"));
     }
 
-    static int partitionCount(Topic topic) {
-        try (TopicSurvey survey = new TopicSurvey(topic)) {
+    static int partitionCount(Clients clients, String topic) {
+        try (Feed.Survey survey = new KafkaFeed(clients, Subscription.of(topic), Boundary.Edge.LATEST, null, List.of()).survey()) {
             return survey.endPositions().size();
         }
     }
 
     @Override
     public Map<Integer, Long> startPositions() {
-        StartRule rule = StartRule.of(topic.consumerSettings());
-        return ask((partitions, deadline) -> {
-            Map<TopicPartition, Long> positions = new HashMap<>(
-                    rule == StartRule.EARLIEST
-                            ? consumer.beginningOffsets(partitions, until(deadline))
-                            : consumer.endOffsets(partitions, until(deadline)));
-            Map<TopicPartition, OffsetAndMetadata> committed =
-                    topic.hasGroup() ? consumer.committed(partitions, until(deadline)) : Map.of();
-            for (TopicPartition partition : partitions) {
-                OffsetAndMetadata offset = committed.get(partition);
-                if (offset != null) {
-                    positions.put(partition, offset.offset());
-                } else if (rule == StartRule.NONE) {
-                    throw new MillraceException(
-                            "no offset is committed for partition " + partition.partition() + " of " + topic,
-                            "Set transwarp.consumer.auto.offset.reset to earliest or latest.");
-                }
-            }
-            return positions;
-        });
+        return ask(feed.start());
     }
 
     @Override
     public Map<Integer, Long> earliestPositions() {
-        return ask((partitions, deadline) -> consumer.beginningOffsets(partitions, until(deadline)));
+        return ask(Boundary.Edge.EARLIEST);
     }
 
     @Override
     public Map<Integer, Long> endPositions() {
-        return ask((partitions, deadline) -> consumer.endOffsets(partitions, until(deadline)));
+        return ask(Boundary.Edge.LATEST);
+    }
+
+    @Override
+    public Optional<Map<Integer, Long>> finalPositions() {
+        return Optional.ofNullable(feed.end()).map(this::ask);
     }
 
     @Override
@@ -77,45 +75,63 @@ final class TopicSurvey implements Feed.Survey {
         consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
 
-    private synchronized Map<Integer, Long> ask(Question question) {
+    private synchronized Map<Integer, Long> ask(Boundary boundary) {
         long deadline = System.nanoTime() + Endpoint.PATIENCE.toNanos();
         Map<Integer, Long> positions = new TreeMap<>();
-        topic.endpoint()
-                .call(() -> question.ask(partitions(deadline), deadline))
-                .forEach((partition, offset) -> positions.put(partition.partition(), offset));
+        feed.clients()
+                .endpoint()
+                .call(() -> boundary.find(
+                        new Boundary.Inquiry(feed.clients(), consumer, partitions(deadline), () -> until(deadline))))
+                .forEach((partition, offset) -> positions.put(numbers.number(partition), offset));
         return positions;
     }
 
-    /** A broker calls a topic unknown while it creates it, just as it does when it will not. Only time tells which. */
     private Set<TopicPartition> partitions(long deadline) throws InterruptedException {
-        List<PartitionInfo> partitions = consumer.partitionsFor(topic.name(), until(deadline));
-        while (partitions.isEmpty()) {
-            Thread.sleep(CREATION_POLL_MILLIS);
-            if (until(deadline).isZero()) {
-                throw missing();
-            }
-            try {
-                partitions = consumer.partitionsFor(topic.name(), until(deadline));
-            } catch (TimeoutException e) {
-                throw missing();
-            }
+        List<PartitionInfo> partitions = new ArrayList<>(feed.topics().pattern() == null ? List.of() : matches(deadline));
+        for (String topic : feed.topics().names()) {
+            partitions.addAll(partitionsOf(topic, deadline));
         }
         return partitions.stream()
-                .map(partition -> topic.partition(partition.partition()))
+                .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
                 .collect(Collectors.toSet());
     }
 
-    private MillraceException missing() {
+    private List<PartitionInfo> matches(long deadline) {
+        if (System.nanoTime() - nextListing >= 0) {
+            Map<String, List<PartitionInfo>> all = consumer.listTopics(until(deadline));
+            matches = all.entrySet().stream()
+                    .filter(topic -> !Topic.isInternal(topic.getKey()) && feed.topics().includes(topic.getKey()))
+                    .flatMap(topic -> topic.getValue().stream())
+                    .toList();
+            nextListing = System.nanoTime() + TimeUnit.SECONDS.toNanos(all.size() / TOPICS_PER_SECOND);
+        }
+        return matches;
+    }
+
+    /** A broker calls a topic unknown while it creates it, just as it does when it will not. Only time tells which. */
+    private List<PartitionInfo> partitionsOf(String topic, long deadline) throws InterruptedException {
+        List<PartitionInfo> partitions = consumer.partitionsFor(topic, until(deadline));
+        while (partitions.isEmpty()) {
+            Thread.sleep(CREATION_POLL_MILLIS);
+            if (until(deadline).isZero()) {
+                throw missing(topic);
+            }
+            try {
+                partitions = consumer.partitionsFor(topic, until(deadline));
+            } catch (TimeoutException e) {
+                throw missing(topic);
+            }
+        }
+        return partitions;
+    }
+
+    private MillraceException missing(String topic) {
         return new MillraceException(
-                topic + " does not exist, and the broker did not create it",
+                feed.clients().describe(topic) + " does not exist, and the broker did not create it",
                 "Check the topic's name, or create the topic.");
     }
 
     private static Duration until(long deadline) {
         return Duration.ofNanos(Math.max(0, deadline - System.nanoTime()));
-    }
-
-    private interface Question {
-        Map<TopicPartition, Long> ask(Set<TopicPartition> partitions, long deadline);
     }
 }

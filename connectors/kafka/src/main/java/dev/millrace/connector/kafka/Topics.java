@@ -1,5 +1,6 @@
 package dev.millrace.connector.kafka;
 
+import org.apache.kafka.clients.producer.ProducerRecord;
 import dev.millrace.core.connect.Feed;
 import dev.millrace.core.connect.Messages;
 import dev.millrace.core.error.MillraceException;
@@ -36,10 +37,12 @@ public final class Topics {
     private static final long SETTLE_MILLIS = 5;
 
     private final Endpoint endpoint;
+    private final Clients clients;
 
     /** {@code brokers} is a list such as {@code kafka.broker.list} holds. */
     public Topics(String brokers) {
         this.endpoint = new Endpoint(brokers);
+        this.clients = new Clients(endpoint, Map.of(), Map.of());
     }
 
     /** The topics that exist, without Kafka's own. */
@@ -51,16 +54,16 @@ public final class Topics {
 
     /** Creates a topic, or adds partitions to one that has fewer. They can be read and written on return. */
     public void create(String name, int partitions) {
-        Topic topic = topic(name);
+        Subscription.checkName(name);
         if (partitions < 1) {
             throw new MillraceException("topic " + name + " needs at least one partition");
         }
         try (Admin admin = admin()) {
             NewTopic wanted = new NewTopic(name, Optional.of(partitions), Optional.empty());
             if (!succeeds(admin.createTopics(List.of(wanted)).all(), TopicExistsException.class)) {
-                int present = TopicSurvey.partitionCount(topic);
+                int present = TopicSurvey.partitionCount(clients, name);
                 if (present > partitions) {
-                    throw new MillraceException(topic + " already has " + present + " partitions");
+                    throw new MillraceException(clients.describe(name) + " already has " + present + " partitions");
                 }
                 if (present < partitions) {
                     endpoint.call(() -> admin.createPartitions(Map.of(name, NewPartitions.increaseTo(partitions)))
@@ -69,7 +72,7 @@ public final class Topics {
                 }
             }
         }
-        settle(() -> TopicSurvey.partitionCount(topic) >= partitions);
+        settle(() -> TopicSurvey.partitionCount(clients, name) >= partitions);
     }
 
     /** Deletes those of the topics that exist. */
@@ -91,27 +94,27 @@ public final class Topics {
      * @param timestamp of every message, in epoch milliseconds; with none, the time of sending
      */
     public long produce(String name, Iterator<byte[]> lines, OptionalInt partition, OptionalLong timestamp) {
-        Topic topic = topic(name);
+        Subscription.checkName(name);
         int chosen = partition.orElse(0);
         Long time = timestamp.isPresent() ? timestamp.getAsLong() : null;
-        try (Publisher publisher = new Publisher(topic)) {
-            if (chosen < 0 || chosen >= publisher.partitionCount()) {
+        try (Publisher publisher = new Publisher(clients, List.of(name), AtLeastOnce::new)) {
+            if (chosen < 0 || chosen >= publisher.partitionCount(name)) {
                 throw new MillraceException(
-                        topic + " has no partition " + chosen,
-                        "Its partitions are numbered from 0 to " + (publisher.partitionCount() - 1) + ".");
+                        clients.describe(name) + " has no partition " + chosen,
+                        "Its partitions are numbered from 0 to " + (publisher.partitionCount(name) - 1) + ".");
             }
             long count = 0;
             try {
                 while (lines.hasNext()) {
                     byte[] line = lines.next();
                     count++;
-                    Optional<String> refusal = publisher.refusal(line.length);
+                    Optional<String> refusal = publisher.refusal(name, line.length);
                     if (refusal.isPresent()) {
                         throw new MillraceException(
                                 "line " + count + " " + refusal.get(),
                                 "The lines before it were published. Shorten it, or raise the topic's max.message.bytes.");
                     }
-                    publisher.send(chosen, time, line);
+                    publisher.send(new ProducerRecord<>(name, chosen, time, null, line));
                 }
             } finally {
                 publisher.flush();
@@ -122,7 +125,7 @@ public final class Topics {
 
     /** The topic as a feed, which a new job would read from its end. */
     public Feed feed(String name) {
-        return new KafkaFeed(topic(name));
+        return new KafkaFeed(clients, Subscription.of(name), Boundary.Edge.LATEST, null, List.of());
     }
 
     /**
@@ -197,10 +200,6 @@ public final class Topics {
     }
 
     private Admin admin() {
-        return Topic.admin(endpoint, Map.of());
-    }
-
-    private Topic topic(String name) {
-        return new Topic(endpoint, name, Map.of(), Map.of());
+        return Clients.admin(endpoint, Map.of());
     }
 }

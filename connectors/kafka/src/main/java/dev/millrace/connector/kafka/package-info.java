@@ -1,6 +1,7 @@
 /**
- * Kafka topics as streams, on Kafka's own client. {@link dev.millrace.connector.kafka.KafkaConnector} turns a definition
- * into a feed or a target, and {@link dev.millrace.connector.kafka.Topics} serves commands that work on topics directly.
+ * Kafka topics, on Kafka's own client. {@link dev.millrace.connector.kafka.KafkaConnector} serves streams and
+ * {@link dev.millrace.connector.kafka.KafkaTables} serves Flink SQL's tables, with the same feed and target.
+ * {@link dev.millrace.connector.kafka.Topics} serves commands that work on topics directly.
  */
 @NullMarked
 package dev.millrace.connector.kafka;

@@ -1,5 +1,9 @@
 package dev.millrace.connector.kafka;
 
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.config.ConfigDef;
+import dev.millrace.core.error.Secrets;
+import static java.util.Objects.requireNonNull;
 import dev.millrace.core.error.MillraceException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
@@ -16,12 +20,11 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 
 /**
- * A topic, with the user's settings for its consumers and producers. Each client's settings come in three layers: our
+ * A cluster, with the user's settings for its consumers and producers. Each client's settings come in three layers: our
  * defaults, then the user's, then the few that correctness depends on.
  */
-record Topic(Endpoint endpoint, String name, Map<String, String> consumerSettings, Map<String, String> producerSettings)
+record Clients(Endpoint endpoint, Map<String, String> consumerSettings, Map<String, String> producerSettings)
         implements Serializable {
-    private static final Pattern NAME = Pattern.compile("(?!\\.\\.?$)[a-zA-Z0-9._-]{1,249}");
     private static final List<String> SECURITY_PREFIXES = List.of("security.", "sasl.", "ssl.");
 
     private static final Map<String, String> CLIENT_DEFAULTS = Map.of(
@@ -33,18 +36,40 @@ record Topic(Endpoint endpoint, String name, Map<String, String> consumerSetting
             // A topic that has just been created is ready within milliseconds.
             "retry.backoff.ms", "20");
 
-    Topic {
-        checkName(name);
+    Clients {
         consumerSettings = Map.copyOf(consumerSettings);
         producerSettings = Map.copyOf(producerSettings);
     }
 
-    static void checkName(String name) {
-        if (!NAME.matcher(name).matches()) {
-            throw new MillraceException(
-                    "'" + name + "' is not a Kafka topic's name",
-                    "Name one topic, in at most 249 ASCII letters, digits, dots, underscores and hyphens.");
-        }
+    /** The properties whose names have the prefix, without it. */
+    static Map<String, String> below(String prefix, Map<String, String> properties) {
+        Map<String, String> settings = new HashMap<>();
+        properties.forEach((key, value) -> {
+            if (key.startsWith(prefix)) {
+                settings.put(key.substring(prefix.length()), value);
+            }
+        });
+        return settings;
+    }
+
+    /** By Kafka's own rules. A class is left to the job, which may be the only one to have it. */
+    static void checkValues(String prefix, Map<String, String> settings, ConfigDef rules) {
+        settings.forEach((name, value) -> {
+            ConfigDef.ConfigKey rule = rules.configKeys().get(name);
+            if (rule == null || rule.type == ConfigDef.Type.CLASS) {
+                return;
+            }
+            try {
+                Object parsed = ConfigDef.parseType(name, value, rule.type);
+                if (rule.validator != null) {
+                    rule.validator.ensureValid(name, parsed);
+                }
+            } catch (ConfigException e) {
+                String message = requireNonNull(e.getMessage());
+                throw new MillraceException(prefix + name + " cannot be '" + Secrets.mask(name, value) + "'"
+                        + (Secrets.isSecret(name) ? "" : message.substring(message.lastIndexOf(name) + name.length())));
+            }
+        });
     }
 
     /** An admin client that gives up when our patience ends. */
@@ -83,23 +108,24 @@ record Topic(Endpoint endpoint, String name, Map<String, String> consumerSetting
                 new ByteArraySerializer()));
     }
 
-    /** This topic as its producers see it, for a survey on their behalf. */
-    Topic asProducer() {
-        return new Topic(endpoint, name, security(producerLayers(Map.of())), producerSettings);
+    /** The cluster as its producers see it, for a survey on their behalf. */
+    Clients asProducer() {
+        return new Clients(endpoint, security(producerLayers(Map.of())), producerSettings);
     }
 
     boolean hasGroup() {
         return !consumerSettings.getOrDefault("group.id", "").isBlank();
     }
 
-    TopicPartition partition(int partition) {
-        return new TopicPartition(name, partition);
+    /** How messages name a topic here. */
+    String describe(String topic) {
+        return "topic " + topic + " at " + endpoint.brokers();
     }
 
     /** Leaves out the settings, which may hold secrets. */
     @Override
     public String toString() {
-        return "topic " + name + " at " + endpoint.brokers();
+        return "Kafka at " + endpoint.brokers();
     }
 
     private Map<String, String> producerLayers(Map<String, String> defaults) {
