@@ -1,4 +1,8 @@
 package dev.millrace.engine.job;
+import java.util.Arrays;
+import dev.millrace.catalog.FlinkSchema;
+import dev.millrace.core.language.Dialect;
+import dev.millrace.engine.storage.StoredData;
 
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.StoredJob;
@@ -33,6 +37,10 @@ final class JobChanges {
             "elasticsearch.tablename",
             "es.resource");
 
+    /** Beginnings of the keys that can make Flink's optimizer choose other operators. */
+    private static final List<String> PLAN_SETTINGS =
+            List.of("table.optimizer.", "table.exec.sink.upsert-materialize", "table.exec.source.cdc-events-duplicate");
+
     private JobChanges() {}
 
     /**
@@ -40,12 +48,12 @@ final class JobChanges {
      *
      * @param brokers those that each of the statement's streams is now read from
      */
-    static Optional<String> between(StoredJob job, StoredJob.Statement statement, Map<String, List<String>> brokers) {
-        if (!job.statement().identity().equals(statement.identity())) {
+    static Optional<String> between(StoredJob job, StoredJob.Statement statement, Map<String, List<String>> brokers, StoredData data) {
+if (!job.statement().identity().equals(statement.identity())) {
             return Optional.of("its statement");
         }
-        Map<String, Object> before = meaning(job.statement());
-        Map<String, Object> now = meaning(statement);
+        Map<String, Object> before = meaning(job.statement(), data);
+        Map<String, Object> now = meaning(statement, data);
         Optional<String> definition = Stream.concat(before.keySet().stream(), now.keySet().stream())
                 .filter(aspect -> !Objects.equals(before.get(aspect), now.get(aspect)))
                 .findFirst();
@@ -99,13 +107,22 @@ final class JobChanges {
                 .findFirst();
     }
 
-    private static Map<String, Object> meaning(StoredJob.Statement statement) {
+    private static Map<String, Object> meaning(StoredJob.Statement statement, StoredData data) {
         Map<String, Object> aspects = new LinkedHashMap<>();
+        statement.settings().forEach((key, value) -> {
+            if (statement.dialect() == Dialect.FLINK && PLAN_SETTINGS.stream().anyMatch(key::startsWith)) {
+                aspects.put(key, value);
+            }
+        });
         for (Definition definition : statement.definitions()) {
             String of = " of " + definition.name();
             aspects.put("the columns" + of, definition.columns());
             if (definition instanceof Definition.DerivedStream derived) {
                 aspects.put("the query" + of, QueryPlanner.normalized(derived));
+            } else if (definition instanceof Definition.FlinkView view) {
+                aspects.put("the query" + of, view.query());
+            } else if (definition instanceof Definition.FlinkTable table) {
+                aspects.putAll(meaning(table, data.identity(table, new Settings(statement.settings()))));
             } else if (definition instanceof Definition.Stored stored) {
                 aspects.put("the row format" + of, stored.format());
                 for (String key : MEANINGFUL_PROPERTIES) {
@@ -119,6 +136,22 @@ final class JobChanges {
                 }
             }
         }
+        return aspects;
+    }
+
+    private static Map<String, Object> meaning(Definition.FlinkTable table, Map<String, String> identity) {
+        String of = " of " + table.name();
+        FlinkSchema schema = table.schema();
+        Map<String, Object> aspects = new LinkedHashMap<>();
+        aspects.put(
+                "the columns" + of,
+                schema.fields().stream()
+                        .map(field -> Arrays.asList(field.name(), field.type(), field.origin(), field.source()))
+                        .toList());
+        aspects.put("the primary key" + of, Optional.ofNullable(schema.primaryKey()).map(FlinkSchema.Key::columns));
+        aspects.put("the event time" + of, Optional.ofNullable(schema.watermark()).map(FlinkSchema.Watermark::column));
+        aspects.put("the connector" + of, table.options().getOrDefault("connector", ""));
+        identity.forEach((option, value) -> aspects.put("the option '" + option + "'" + of, value));
         return aspects;
     }
 }

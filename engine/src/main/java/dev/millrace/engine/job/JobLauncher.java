@@ -101,6 +101,11 @@ public final class JobLauncher implements AutoCloseable {
         return new StoredJob(id, statement, origin, none, StoredJob.Status.STOPPED, 0, null);
     }
 
+    /** What keeps a job from resuming as a statement, if anything does. */
+    Optional<String> change(StoredJob job, StoredJob.Statement statement, Blueprint blueprint) {
+        return JobChanges.between(job, statement, blueprint.brokers(), data);
+    }
+
     /** Fails if a job could not resume now, because a broker or the cluster cannot be reached. */
     void checkResumption(StoredJob job, Blueprint blueprint) {
         check(job.statement().definitions(), new Settings(job.statement().settings()), blueprint);

@@ -52,7 +52,7 @@ requireOpen();
         Blueprint blueprint = launcher.plan(statement, settings.zone());
         if (known.isPresent()) {
             StoredJob stored = known.get();
-            Optional<String> change = JobChanges.between(stored, statement, blueprint.brokers());
+            Optional<String> change = launcher.change(stored, statement, blueprint);
             if (change.isPresent()) {
                 JobChanges.requireConsent(stored, statement, change.get());
             } else if (!JobChanges.mayReplace(statement)

@@ -89,6 +89,12 @@ public final class StoredData {
         flink.check(table, settings, notices);
     }
 
+    /** The options that say which rows a table holds. */
+    public Map<String, String> identity(Definition.FlinkTable table, Settings settings) {
+        Connected connected = flink.forPlanning(flink.declared(table, settings), settings);
+        return connected.connector().identity(connected.table());
+    }
+
     /** The connectors for a Flink SQL statement, which either reads or writes rows, or only plans. */
     public Tables flinkTables(Definitions definitions, Settings settings, boolean touchesRows) {
         return declared -> TableDefinitions.slipstreamName(declared.options())
