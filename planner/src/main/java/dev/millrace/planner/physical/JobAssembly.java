@@ -1,4 +1,6 @@
 package dev.millrace.planner.physical;
+import dev.millrace.operator.task.JoinOperator;
+import dev.millrace.operator.flow.JoinStage;
 
 import static java.util.Objects.requireNonNull;
 
@@ -144,8 +146,12 @@ public final class JobAssembly {
                     input,
                     stage.operation().describe(),
                     new StageOperator(stage, senders, resumable, tables, context.evaluation()));
+        } else if (receiver instanceof JoinStage stage) {
+            return addKeyed(
+                    input,
+                    stage.join().describe(),
+                    new JoinOperator(stage, senders, resumable, tables, context.evaluation()));
         }
-//JOIN
 Relay relay = (Relay) receiver;
         SubtaskPartitioner partitioner = new SubtaskPartitioner();
         return add(
