@@ -20,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 final class SchemaDecoder {
     private static final int MAX_REASON_LENGTH = 300;
 
+    /** The JSON schemas follow a null where a message lacks a part that they need. */
+    private static final String LACKS_PARTS = "the message lacks a part that its format needs; Debezium's with a \"payload\""
+            + " need 'debezium-json.schema-include' = 'true', and only those";
+
     private final DeserializationSchema<RowData> schema;
     private final BatchBuilder builder;
     private final ProjectedRowData projection;
@@ -28,7 +32,10 @@ final class SchemaDecoder {
         /** Failing here also ends the loop in which the JSON schema would give nulls for ever. */
         @Override
         public void collect(@Nullable RowData row) {
-            rows.add(requireNonNull(row, "a row is not a JSON object"));
+            if (row == null) {
+                throw new IllegalArgumentException("a row is not a JSON object");
+            }
+            rows.add(row);
         }
 
         @Override
@@ -53,7 +60,7 @@ final class SchemaDecoder {
         try {
             schema.deserialize(message, collector);
         } catch (IOException | RuntimeException e) {
-            setAside(row, Schemas.reasonForRow(e), findings);
+            setAside(row, e.getCause() instanceof NullPointerException ? LACKS_PARTS : Schemas.reasonForRow(e), findings);
             builder.addNulls();
             return 1;
         }

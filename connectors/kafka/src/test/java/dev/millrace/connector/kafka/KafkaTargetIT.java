@@ -1,5 +1,6 @@
 package dev.millrace.connector.kafka;
 
+import static dev.millrace.connector.kafka.TestTables.shipped;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -135,15 +136,5 @@ class KafkaTargetIT {
                 IntStream.range(0, names.length)
                         .mapToObj(i -> List.<Object>of((long) i, Text.of(names[i])))
                         .toList());
-    }
-
-    /** A copy such as a task gets. */
-    @SuppressWarnings("unchecked")
-    private static <T extends Serializable> T shipped(T value) throws Exception {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ObjectOutputStream output = new ObjectOutputStream(bytes)) {
-            output.writeObject(value);
-        }
-        return (T) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
     }
 }
