@@ -1,4 +1,6 @@
 package dev.millrace.engine.job;
+import dev.millrace.core.language.Dialect;
+import dev.millrace.catalog.StoredJob;
 
 import dev.millrace.catalog.Definition;
 import dev.millrace.core.error.MillraceException;
@@ -28,15 +30,20 @@ final class Probe {
     static void settle(ManualClock clock, List<Job> jobs, List<StreamingQuery> queries) {
         long publishers = jobs.stream()
                 .map(job -> job.stored().statement())
-                .filter(statement -> statement.definitions().stream()
-                        .anyMatch(definition -> definition instanceof Definition.Stream
-                                && definition.name().equals(statement.target())))
-                .count();
+                .filter(Probe::mayPublish)
+.count();
         for (int round = 0; round <= publishers; round++) {
             Probe probe = new Probe(clock);
             jobs.forEach(probe::await);
             queries.forEach(probe::await);
         }
+    }
+
+    /** Of a statement set, only the first target is known. */
+    private static boolean mayPublish(StoredJob.Statement statement) {
+        return statement.dialect() == Dialect.FLINK
+                || statement.definitions().stream()
+                        .anyMatch(definition -> definition.name().equals(statement.target()) && !(definition instanceof Definition.Table));
     }
 
     private void await(Job job) {
