@@ -119,6 +119,9 @@ public interface Connector {
          */
         Target update(Definition.Table table, List<Integer> columns);
 
+        /** A job's target whose batches have one more column, of kinds, as {@code Changes.UPSERT} has them. */
+        Target upsertTarget(Definition.Table table, Map<String, String> settings);
+
         /** Deletes the rows with the keys that {@code keys} hands over. */
         void delete(Definition.Table table, Consumer<Consumer<Vector>> keys) throws IOException;
     }

@@ -80,7 +80,9 @@ final class EmbeddedFlink implements FlinkCluster {
                 .set(TaskManagerOptions.TASK_CANCELLATION_TIMEOUT, Duration.ZERO)
                 // Asking for tokens would start Hadoop, for users who have no use for it too.
                 .set(SecurityOptions.DELEGATION_TOKENS_ENABLED, false)
-                .set(RocksDBOptions.FIX_PER_TM_MEMORY_SIZE, MemorySize.ofMebiBytes(256));
+                // Flink's own window operators buffer rows in their slot's share. It is allocated only as they do.
+.set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(64).multiply(SLOTS))
+.set(RocksDBOptions.FIX_PER_TM_MEMORY_SIZE, MemorySize.ofMebiBytes(256));
         settings.forEach((key, value) -> {
             if (FlinkKeys.sizesEmbeddedFlink(key)) {
                 configuration.setString(key, value);

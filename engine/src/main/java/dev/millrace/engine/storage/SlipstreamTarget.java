@@ -53,14 +53,14 @@ record SlipstreamTarget(Definition definition, StoredData data, Settings setting
         return this;
     }
 
-    /** No row can be taken out of one by a job, not even out of a keyed table. */
+    
     @Override
     public Changes accepts() {
-        return Changes.APPEND;
+        return definition instanceof Definition.Table table && table.layout().kind().isKeyed() ? Changes.UPSERT : Changes.APPEND;
     }
 
     @Override
     public Target target(List<String> metadata, Changes changes) {
-        return data.target((Definition.Stored) definition, settings);
+        return changes.hasKinds() ? data.upsertTarget((Definition.Table) definition, settings) : data.target((Definition.Stored) definition, settings);
     }
 }

@@ -143,6 +143,11 @@ public final class StoredData {
         return connectors.of(resolved).target(resolved, settings.values());
     }
 
+    Target upsertTarget(Definition.Table keyed, Settings settings) {
+        Definition.Table resolved = forWriting(keyed, settings).definition();
+        return ((Connector.ForKeyedTables) connectors.of(resolved)).upsertTarget(resolved, settings.values());
+    }
+
     /** {@code system.stream_errors}, which a job's flush settings do not delay. */
     public Target problems() {
         return target(SystemDatabase.STREAM_ERRORS, Settings.NONE);

@@ -99,7 +99,7 @@ final class Sinks {
         if (offered.hasKinds() && !given.hasKinds()) {
             throw new MillraceException(
                     table.name() + " can only be appended to, and this query updates its results",
-                    "Write to a table with a PRIMARY KEY (upsert-kafka or jdbc), or in the format debezium-json. Or make"
+                    "Write to a table with a PRIMARY KEY (upsert-kafka, jdbc or a keyed table), or in the format debezium-json. Or make"
                             + " the results final: use an interval or lookup join for an outer join, and a window for GROUP BY.");
         }
         List<DataType> types = Rels.held(input);

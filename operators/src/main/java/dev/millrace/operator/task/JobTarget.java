@@ -1,7 +1,6 @@
 package dev.millrace.operator.task;
+import dev.millrace.core.connect.ForwardingWriter;
 
-import dev.millrace.core.batch.Batch;
-import dev.millrace.core.connect.Findings;
 import dev.millrace.core.connect.Target;
 import java.io.IOException;
 import org.apache.flink.core.fs.FileSystem;
@@ -22,13 +21,12 @@ public record JobTarget(Target target, String key, String commitMark) implements
         return new MarkingWriter(target.open(keyed), new Path(commitMark));
     }
 
-    private static final class MarkingWriter implements Writer {
-        private final Writer writer;
+    private static final class MarkingWriter extends ForwardingWriter {
         private final Path mark;
         private boolean marked;
 
         MarkingWriter(Writer writer, Path mark) {
-            this.writer = writer;
+            super(writer);
             this.mark = mark;
         }
 
@@ -42,37 +40,7 @@ public record JobTarget(Target target, String key, String commitMark) implements
                 }
                 marked = true;
             }
-            writer.checkpointCompleted(checkpoint);
-        }
-
-        @Override
-        public void write(Batch rows, Findings findings) throws IOException {
-            writer.write(rows, findings);
-        }
-
-        @Override
-        public boolean flushIfDue() throws IOException {
-            return writer.flushIfDue();
-        }
-
-        @Override
-        public void flush() throws IOException {
-            writer.flush();
-        }
-
-        @Override
-        public byte[] snapshot(long checkpoint) throws IOException {
-            return writer.snapshot(checkpoint);
-        }
-
-        @Override
-        public void finish() throws IOException {
-            writer.finish();
-        }
-
-        @Override
-        public void close() throws IOException {
-            writer.close();
+            super.checkpointCompleted(checkpoint);
         }
     }
 }

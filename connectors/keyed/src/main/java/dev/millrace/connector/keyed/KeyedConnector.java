@@ -74,8 +74,12 @@ public abstract class KeyedConnector implements Connector.ForKeyedTables {
         return target(table, Map.of(), Patience.STATEMENT, List.copyOf(columns));
     }
 
-    private Target target(
-            Definition.Table table, Map<String, String> settings, Patience patience, List<Integer> assigned) {
+    @Override
+    public final Target upsertTarget(Definition.Table table, Map<String, String> settings) {
+        return new UpsertTarget(target(table, settings, Patience.JOB, List.of()));
+    }
+
+    private KeyedTarget target(Definition.Table table, Map<String, String> settings, Patience patience, List<Integer> assigned) {
         return new KeyedTarget(
                 address(table),
                 table.columns().get(0),

@@ -14,7 +14,7 @@ import java.util.List;
 record KeyedTarget(KeyedStore.Address address, Column key, FlushPolicy flush, Patience patience, List<Integer> assigned)
         implements Target {
     @Override
-    public Writer open(Context context) throws IOException {
+    public KeyedWriter open(Context context) throws IOException {
         return new KeyedWriter(new PatientStore(address, patience), key, flush, assigned);
     }
 }

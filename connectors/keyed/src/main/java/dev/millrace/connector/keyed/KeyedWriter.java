@@ -57,6 +57,12 @@ final class KeyedWriter implements Target.Writer {
         }
     }
 
+    /** Deletes rows, after all that were written before. The keys are distinct and possible. */
+    void delete(Vector keys) throws IOException {
+        flush();
+        store.order(open -> open.delete(keys));
+    }
+
     private int[] screen(Batch rows, Findings findings) {
         for (int row = 0; row < rows.size(); row++) {
             String flaw = Keys.flaw(key.type(), rows.column(0), row);
