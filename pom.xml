@@ -30,6 +30,8 @@
     <module>connectors/flink-api</module>
     <module>connectors/keyed</module>
     <module>connectors/server-process</module>
+    <module>connectors/database-server</module>
+    <module>connectors/jdbc</module>
     <module>connectors/hbase-server</module>
     <module>connectors/hbase</module>
     <module>connectors/elasticsearch-server</module>
@@ -131,6 +133,16 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-hbase-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-connector-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-database-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -262,6 +274,29 @@
         <groupId>ch.randelshofer</groupId>
         <artifactId>fastdoubleparser</artifactId>
         <version>2.0.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.mysql</groupId>
+        <artifactId>mysql-connector-j</artifactId>
+        <version>9.7.0</version>
+        <!-- Only its X protocol needs protobuf. -->
+        <exclusions>
+          <exclusion>
+            <groupId>com.google.protobuf</groupId>
+            <artifactId>protobuf-java</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.13</version>
+        <exclusions>
+          <exclusion>
+            <groupId>org.checkerframework</groupId>
+            <artifactId>checker-qual</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.xerial</groupId>
