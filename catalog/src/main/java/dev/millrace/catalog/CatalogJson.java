@@ -1,5 +1,6 @@
 package dev.millrace.catalog;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -15,6 +16,7 @@ import java.io.UncheckedIOException;
 final class CatalogJson {
     private static final ObjectMapper MAPPER = new ObjectMapper()
             .addMixIn(Definition.class, DefinitionKinds.class)
+            .addMixIn(Definition.Stored.class, NeverStandsIn.class)
             .addMixIn(DataType.class, TypeKinds.class)
             .addMixIn(RowFormat.class, FormatKinds.class);
 
@@ -41,6 +43,9 @@ final class CatalogJson {
         @JsonSubTypes.Type(name = "flink view", value = Definition.FlinkView.class)
     })
     private interface DefinitionKinds {}
+
+    @JsonIgnoreProperties("standIn")
+    private interface NeverStandsIn {}
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
     @JsonSubTypes({

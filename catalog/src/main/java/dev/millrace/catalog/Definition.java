@@ -1,5 +1,6 @@
 package dev.millrace.catalog;
 
+import org.jspecify.annotations.Nullable;
 import dev.millrace.core.format.RowFormat;
 import dev.millrace.core.type.Column;
 import java.util.List;
@@ -21,6 +22,18 @@ public sealed interface Definition {
 
         /** The COMMENT of each column that has one, by column name. */
         Map<String, String> comments();
+
+        /** Null unless it stands in for a table of Flink SQL. */
+        @Nullable
+        StandIn standIn();
+
+        /** Its columns in the order in which the user declared them. */
+        default List<Column> declaredColumns() {
+            StandIn standIn = standIn();
+            return standIn == null
+                    ? columns()
+                    : standIn.table().columns().stream().filter(columns()::contains).toList();
+        }
     }
 
     /** A stream of messages. */
@@ -29,8 +42,13 @@ public sealed interface Definition {
             List<Column> columns,
             Map<String, String> comments,
             RowFormat format,
-            Map<String, String> properties)
-            implements Stored {}
+            Map<String, String> properties,
+            @Nullable StandIn standIn)
+            implements Stored {
+        public Stream(ObjectName name, List<Column> columns, Map<String, String> comments, RowFormat format, Map<String, String> properties) {
+            this(name, columns, comments, format, properties, null);
+        }
+    }
 
     /**
      * A table.
@@ -46,11 +64,19 @@ public sealed interface Definition {
             Map<String, String> properties,
             String location,
             boolean external,
-            TableLayout layout)
-            implements Stored {
+            TableLayout layout, @Nullable StandIn standIn) implements Stored {
         public Table {
             // A stored table that has no layout is text.
             layout = Objects.requireNonNullElse(layout, TableLayout.TEXT);
+        }
+
+        public Table(ObjectName name, List<Column> columns, Map<String, String> comments, RowFormat format, Map<String, String> properties, String location, boolean external, TableLayout layout) {
+            this(name, columns, comments, format, properties, location, external, layout, null);
+        }
+
+        /** Whether a job can look a row up by its first column, and replaces the row that has the same value there. */
+        public boolean hasKey() {
+            return standIn == null ? layout.kind().isKeyed() : standIn.keyed();
         }
 
         /** The same table in another place. */

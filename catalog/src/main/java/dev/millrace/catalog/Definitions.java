@@ -9,6 +9,11 @@ import java.util.Optional;
 public interface Definitions {
     Optional<Definition> find(ObjectName name);
 
+    /** The same for the target of an INSERT, which may have other columns than a query sees. */
+    default Optional<Definition> findTarget(ObjectName name) {
+        return find(name);
+    }
+
     /** Every name in a database, for suggesting the nearest. */
     List<ObjectName> names(String database);
 

@@ -26,8 +26,12 @@ public record FlinkSchema(
     public record Field(
             String name, String type, Origin origin, @Nullable String source, @Nullable String comment) {}
 
-    /** WATERMARK FOR a column AS an expression. */
-    public record Watermark(String column, String expression) {}
+    /**
+     * WATERMARK FOR a column AS an expression.
+     *
+     * @param delayMillis how far the expression is behind the column; null unless that is a constant
+     */
+    public record Watermark(String column, String expression, @Nullable Long delayMillis) {}
 
     /** A PRIMARY KEY, with the name of its constraint. */
     public record Key(String name, List<String> columns) {}

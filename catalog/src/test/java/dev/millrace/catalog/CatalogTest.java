@@ -109,7 +109,7 @@ class CatalogTest {
     void readsWhatVersionTwoStored() throws IOException {
         FlinkSchema schema = new FlinkSchema(
                 List.of(new FlinkSchema.Field("At", "TIMESTAMP(3)", FlinkSchema.Origin.METADATA, "timestamp", "when")),
-                new FlinkSchema.Watermark("At", "`At`"),
+                new FlinkSchema.Watermark("At", "`At`", 0L),
                 new FlinkSchema.Key("PK_At", List.of("At")),
                 List.of("At"));
         List<Column> columns = List.of(new Column("at", DataType.TIMESTAMP));

@@ -75,6 +75,9 @@ record ChangeStatements(Namespace names, StoredData data, FiniteRows finite) {
 
     private Change overwrite(Statement.Insert insert) {
         names.writable(insert.target());
+        if (names.find(insert.target()).orElse(null) instanceof Definition.Flink) {
+            throw Namespace.notKeptHere(names.require(insert.target()), insert.target());
+        }
         PlannedInsert planned = names.planner().insert(insert);
         if (!(planned.target() instanceof Definition.Table table)) {
             throw new MillraceException(

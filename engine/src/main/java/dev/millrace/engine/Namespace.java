@@ -1,5 +1,6 @@
 package dev.millrace.engine;
 
+import dev.millrace.engine.storage.StoredData;
 import org.jspecify.annotations.Nullable;
 import dev.millrace.flinksql.session.Surroundings;
 import dev.millrace.engine.setting.SettingKeys;
@@ -25,7 +26,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The names that a session sees, and the errors for those that are missing or of the wrong kind. */
-record Namespace(Catalog catalog, SessionState state) implements Declarations {
+record Namespace(Catalog catalog, SessionState state, StoredData data) implements Declarations {
     static String kindOf(Definition definition) {
         if (definition instanceof Definition.FlinkView) {
             return "view";
@@ -71,8 +72,7 @@ record Namespace(Catalog catalog, SessionState state) implements Declarations {
     }
 
     QueryPlanner planner() {
-        Settings settings = state.settings();
-        return new QueryPlanner(definitions(), state.database(), settings, settings.zone());
+        return new QueryPlanner(definitions(), state.database(), state.settings(), data);
     }
 
     List<Database> databases() {
@@ -139,7 +139,11 @@ record Namespace(Catalog catalog, SessionState state) implements Declarations {
         if (definition instanceof Definition.Table table) {
             return table;
         }
-        throw new MillraceException(
+        throw notKeptHere(definition, name);
+    }
+
+    static MillraceException notKeptHere(Definition definition, QualifiedName name) {
+        return new MillraceException(
                 name.span(),
                 "this statement does not apply to " + definition.name() + ", which is a " + kindOf(definition) + " of Flink SQL",
                 "Millrace only reads such tables and inserts into them. Change their rows in the system that keeps them.");

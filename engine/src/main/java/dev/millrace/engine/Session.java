@@ -27,7 +27,7 @@ public final class Session {
     Session(SessionState state, EngineOptions options, Catalog catalog, StoredData data, JobSupervisor jobs) {
         this.state = state;
         this.options = options;
-        this.names = new Namespace(catalog, state);
+        this.names = new Namespace(catalog, state, data);
         this.data = data;
         this.jobs = jobs;
         this.finite = new FiniteRows(data, state::settings, options.clock());

@@ -72,7 +72,7 @@ public final class JobLauncher implements AutoCloseable {
         if (statement.dialect() == Dialect.FLINK) {
             return new FlinkBlueprint(FlinkQueries.replan(statement, zone, data), data, settings);
         }
-        PlannedInsert insert = QueryPlanner.replan(statement, zone);
+        PlannedInsert insert = QueryPlanner.replan(statement, zone, data);
         return new SlipstreamBlueprint(
                 JobPlan.of(insert.query().plan(), insert.target()), statement.definitions(), insert.target(), data, settings);
     }

@@ -2,6 +2,7 @@ package dev.millrace.engine.job;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Function;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.connect.Decoder;
@@ -16,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The streams of one job or SELECT, each with the positions that were fixed for it. */
-record JobStreams(StoredData data, Settings settings, ZoneId zone, Map<String, StoredJob.Input> inputs)
+record JobStreams(StoredData data, Settings settings, ZoneId zone, Map<String, StoredJob.Input> inputs, Function<Definition.Stream, String> directories)
         implements JobPlan.Streams {
     private static final Duration WATERMARK_DELAY = Duration.ofSeconds(5);
     static final Duration IDLE_TIMEOUT = Duration.ofSeconds(10);
@@ -25,7 +26,7 @@ record JobStreams(StoredData data, Settings settings, ZoneId zone, Map<String, S
     public StreamAccess access(Definition.Stream stream) {
         StoredJob.Input input = requireNonNull(inputs.get(stream.name().toString()));
         return new StreamAccess(
-                data.feed(stream, settings),
+                data.feed(stream, settings.in(zone), directories.apply(stream)),
                 input.startPositions(),
                 input.endPositions(),
 Map.of(),

@@ -1,4 +1,5 @@
 package dev.millrace.engine.job;
+import java.util.stream.Stream;
 import java.time.Duration;
 
 import static java.util.Objects.requireNonNull;
@@ -32,7 +33,8 @@ record SlipstreamBlueprint(
     @Override
     public Map<String, List<String>> brokers() {
         Map<String, List<String>> brokers = new HashMap<>();
-        for (Definition definition : definitions) {
+        // The plan has the stand-ins for tables of Flink SQL.
+        for (Definition definition : Stream.concat(definitions.stream(), plan.streams().stream()).toList()) {
             if (definition instanceof Definition.Stream stream) {
                 brokers.put(stream.name().toString(), data.brokers(stream, settings));
             }
@@ -61,16 +63,17 @@ public void checkTargets() {
     public Map<String, StoredJob.Input> survey(boolean bounded, Snapshots.Tables tables) {
         Map<String, StoredJob.Input> inputs = new LinkedHashMap<>();
         for (Definition.Stream stream : plan.streams()) {
+            data.prepare(stream, settings, directory(stream, tables));
             inputs.put(
                     stream.name().toString(),
-                    Positions.survey(data.feed(stream, settings), data.brokers(stream, settings), bounded));
+                    Positions.survey(data.feed(stream, settings, directory(stream, tables)), data.brokers(stream, settings), bounded));
         }
         return inputs;
     }
 
     @Override
     public void checkInputs(Snapshots.Tables tables) {
-        plan.streams().forEach(stream -> Positions.check(data.feed(stream, settings)));
+        plan.streams().forEach(stream -> Positions.check(data.feed(stream, settings, directory(stream, tables))));
     }
 
     @Override
@@ -96,12 +99,16 @@ public void checkTargets() {
     }
 
     private JobStreams streams(Submission submission) {
-        return new JobStreams(data, settings, submission.context().evaluation().zone(), submission.inputs());
+        return new JobStreams(data, settings, submission.context().evaluation().zone(), submission.inputs(), stream -> directory(stream, submission.tables()));
+    }
+
+    private String directory(Definition.Stream stream, Snapshots.Tables tables) {
+        return tables.scan(plan.streams().indexOf(stream));
     }
 
     private JobTables tables(Submission submission) {
         EvaluationContext evaluation = submission.context().evaluation();
-        Settings inJobsZone = settings.with(Map.of(SettingKeys.TIME_ZONE.key(), evaluation.zone().getId()));
+        Settings inJobsZone = settings.in(evaluation.zone());
         return new JobTables(
                 new FiniteRows(data, () -> inJobsZone, evaluation.clock()), submission.tables().directory(), submission.id());
     }

@@ -59,6 +59,9 @@ public record FiniteRows(StoredData data, Supplier<Settings> settings, JobClock 
 
     /** Resolves the table at once, so that what the statement itself writes does not change what it reads. */
     private Consumer<Consumer<Batch>> prepare(Plan.TableScan scan, TableRead read, EvaluationContext context) {
+        if (scan.table().standIn() != null) {
+            return data.scanOfStandIn(scan.table(), scan.columns(), settings.get());
+        }
         ResolvedTable table = data.forReading(scan.table(), settings.get());
         if (read instanceof TableRead.ByKey byKey) {
             return consumer -> table.find(scan.columns(), byKey.keys(), consumer);

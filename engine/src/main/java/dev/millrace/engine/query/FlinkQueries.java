@@ -30,10 +30,8 @@ public final class FlinkQueries {
     /** @param touchesRows false spares the embedded broker from starting, and the sandbox from refusing a server */
     public static FlinkCommand read(
             FlinkText text, Surroundings surroundings, Settings settings, StoredData data, boolean touchesRows) {
-        Configuration configuration = FlinkKeys.of(settings);
-        configuration.setString(SettingKeys.TIME_ZONE.key(), flinkName(settings.zone()));
         return FlinkSession.read(
-                text, surroundings, configuration, data.flinkTables(surroundings.definitions(), settings, touchesRows));
+                text, surroundings, FlinkKeys.forPlanner(settings), data.flinkTables(surroundings.definitions(), settings, touchesRows));
     }
 
     /** Plans a stored job from the definitions that it keeps, whatever the catalog holds now. */
@@ -48,7 +46,7 @@ public final class FlinkQueries {
             command = read(
                     FlinkText.stored("the job's statement", stored.text()),
                     new Surroundings(Definitions.of(stored.definitions()), databases, stored.database(), Set.of()),
-                    new Settings(stored.settings()).with(Map.of(SettingKeys.TIME_ZONE.key(), zone.getId())),
+                    new Settings(stored.settings()).in(zone),
                     data,
                     true);
         } catch (MillraceException e) {
@@ -57,10 +55,5 @@ public final class FlinkQueries {
         }
         return (command instanceof FlinkCommand.CreateAs createAs ? createAs.insert() : (FlinkCommand.Insert) command)
                 .plan();
-    }
-
-    /** Flink takes a fixed offset only as {@code GMT+08:00}. */
-    private static String flinkName(ZoneId zone) {
-        return TimeZone.getTimeZone(zone.normalized() instanceof ZoneOffset offset ? offset : zone).getID();
     }
 }

@@ -1,5 +1,8 @@
 package dev.millrace.engine.query;
 
+import dev.millrace.core.error.MillraceException;
+import dev.millrace.engine.storage.StoredData;
+import java.util.function.Function;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.Definitions;
 import dev.millrace.catalog.ObjectName;
@@ -29,21 +32,17 @@ public final class QueryPlanner {
     private final Binder binder;
     private final ZoneId zone;
 
-    public QueryPlanner(Definitions definitions, String database, Settings settings, ZoneId zone) {
-        this.binder = new Binder(noting(definitions), new BindSettings(database, settings.usesEventTime()));
-        this.zone = zone;
+    public QueryPlanner(Definitions definitions, String database, Settings settings, StoredData data) {
+        this.binder = new Binder(noting(definitions, settings, data), new BindSettings(database, settings.usesEventTime()));
+        this.zone = settings.zone();
     }
 
     /** Plans a stored job from the definitions that it keeps, whatever the catalog holds now. */
-    public static PlannedInsert replan(StoredJob.Statement stored, ZoneId zone) {
+    public static PlannedInsert replan(StoredJob.Statement stored, ZoneId zone, StoredData data) {
         Definitions definitions = Definitions.of(stored.definitions());
         Statement insert = parseStored("the job's statement", stored.text()).statement();
-        return new QueryPlanner(
-                        definitions,
-                        stored.database(),
-                        new Settings(stored.settings()),
-                        zone)
-                .insert((Statement.Insert) insert);
+        return new QueryPlanner(definitions, stored.database(), new Settings(stored.settings()).in(zone), data)
+.insert((Statement.Insert) insert);
     }
 
     /** Equal for derived streams that differ only in layout, comments and letter case. */
@@ -94,13 +93,29 @@ public final class QueryPlanner {
                 Optimizer.optimize(query.plan(), zone), query.columns(), query.streaming(), query.rowLimit());
     }
 
-    private Definitions noting(Definitions definitions) {
+    /** Notes each definition as it was declared, and gives the binder a stand-in for one of Flink SQL. */
+    private Definitions noting(Definitions definitions, Settings settings, StoredData data) {
         return new Definitions() {
             @Override
             public Optional<Definition> find(ObjectName name) {
-                Optional<Definition> found = definitions.find(name);
-                found.ifPresent(definition -> used.put(name, definition));
-                return found;
+                return find(name, table -> data.standInForReading(table, settings));
+            }
+
+            @Override
+            public Optional<Definition> findTarget(ObjectName name) {
+                return find(name, table -> data.standInForWriting(table, settings));
+            }
+
+            private Optional<Definition> find(ObjectName name, Function<Definition.FlinkTable, Definition> standIn) {
+                return definitions.find(name).map(definition -> {
+                    used.put(name, definition);
+                    if (definition instanceof Definition.FlinkView) {
+                        throw new MillraceException(
+                                "a Slipstream query cannot use " + name + ", which is a view of Flink SQL",
+                                "Read its tables instead, or use it in a query whose tables were all declared in Flink SQL.");
+                    }
+                    return definition instanceof Definition.FlinkTable table ? standIn.apply(table) : definition;
+                });
             }
 
             @Override

@@ -2,6 +2,9 @@ package dev.millrace.engine.setting;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.TimeZone;
+import java.time.ZoneOffset;
+import java.time.ZoneId;
 import org.apache.flink.table.api.config.TableConfigOptions;
 import org.apache.flink.table.api.config.OptimizerConfigOptions;
 import org.apache.flink.table.api.config.ExecutionConfigOptions;
@@ -83,6 +86,14 @@ public final class FlinkKeys {
             }
         });
         return configuration;
+    }
+
+    /** The same with the time zone. Flink takes a fixed offset only in the form {@code GMT+08:00}. */
+    public static Configuration forPlanner(Settings settings) {
+        ZoneId zone = settings.zone();
+        return of(settings).set(
+                TableConfigOptions.LOCAL_TIME_ZONE,
+                TimeZone.getTimeZone(zone.normalized() instanceof ZoneOffset offset ? offset : zone).getID());
     }
 
     static Set<String> keys() {

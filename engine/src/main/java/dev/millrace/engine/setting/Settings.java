@@ -22,6 +22,11 @@ public record Settings(Map<String, String> values) {
         return new Settings(merged);
     }
 
+    /** With a job's own time zone, whatever the machine's is now. */
+    public Settings in(ZoneId zone) {
+        return with(Map.of(SettingKeys.TIME_ZONE.key(), zone.getId()));
+    }
+
     public <T> Optional<T> get(Setting<T> setting) {
         return setting.in(values);
     }

@@ -49,6 +49,12 @@ final class FlinkResolver {
         }
     }
 
+    /** @param touchesRows whether it is for {@link #forRunning running}, or only for planning */
+    StandInAccess access(Definition.FlinkTable table, Settings settings, boolean touchesRows) {
+        DeclaredTable declared = declared(table, settings);
+        return new StandInAccess(table, touchesRows ? forRunning(declared, settings) : forPlanning(declared, settings), settings);
+    }
+
     /** For a statement that reads and writes nothing, which need not start the embedded broker to learn its port. */
     Connected forPlanning(DeclaredTable declared, Settings settings) {
         return resolve(declared, settings, () -> Resolver.ANY_BROKER);

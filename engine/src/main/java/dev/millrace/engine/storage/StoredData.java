@@ -1,5 +1,7 @@
 package dev.millrace.engine.storage;
 
+import dev.millrace.operator.table.LookupTable;
+import dev.millrace.core.type.Column;
 import dev.millrace.flinksql.session.TableDefinitions;
 import dev.millrace.flinksql.plan.Connected;
 import dev.millrace.flinksql.plan.Tables;
@@ -56,6 +58,7 @@ public final class StoredData {
         Servers servers = new Servers(sandbox, given);
         this.home = home.directory();
         FileTrees.delete(this.home.resolve(TableWrites.LOADING));
+        FileTrees.delete(this.home.resolve(FiniteScan.DIRECTORY));
         this.resolver = new Resolver(
                 new Environment(environment), new Locations(this.home, sandbox, servers), servers, services, sandbox);
         this.flink = new FlinkResolver(resolver, clock);
@@ -103,6 +106,27 @@ public final class StoredData {
                 .orElseGet(() -> touchesRows ? flink.forRunning(declared, settings) : flink.forPlanning(declared, settings));
     }
 
+    /** The stream or table that a Slipstream query reads in place of a table of Flink SQL. */
+    public Definition.Stored standInForReading(Definition.FlinkTable table, Settings settings) {
+        return flink.access(table, settings, false).forReading();
+    }
+
+    public Definition.Stored standInForWriting(Definition.FlinkTable table, Settings settings) {
+        return flink.access(table, settings, false).forWriting();
+    }
+
+    /** The given columns of every row, each time that it is given a consumer. */
+    public Consumer<Consumer<Batch>> scanOfStandIn(Definition.Table table, List<Integer> columns, Settings settings) {
+        StandInAccess access = access(table, settings).orElseThrow();
+        Decoder.Factory decoder = access.decoder(select(table, columns));
+        return consumer -> FiniteScan.run(table.name(), access.scan(), decoder.create(), home, consumer);
+    }
+
+    /** How a job looks up the given columns of a stand-in. Its options say how, not Slipstream's settings. */
+    public Optional<LookupTable> lookupOfStandIn(Definition.Table table, List<Integer> columns, Settings settings) {
+        return access(table, settings).map(access -> access.lookup(select(table, columns)));
+    }
+
     public String defaultBrokers(Settings settings) {
         return resolver.defaultBrokers(settings)
                 .orElseGet(() -> resolver.services().broker().address());
@@ -110,6 +134,9 @@ public final class StoredData {
 
     /** The brokers that a stream is read from; none stands for the embedded one. */
     public List<String> brokers(Definition.Stream stream, Settings settings) {
+        if (stream.standIn() != null) {
+            return access(stream, settings).orElseThrow().hosts();
+        }
         return resolver.brokers(stream, settings).stream()
                 .flatMap(list -> Stream.of(list.toLowerCase(Locale.ROOT).split(",")))
                 .map(String::strip)
@@ -118,10 +145,18 @@ public final class StoredData {
 
     /** A stream's own value for a key, else the setting of the same name. */
     public <T> Optional<T> option(Definition.Stream stream, Setting<T> key, Settings settings) {
-        return key.in(resolver.stream(stream, settings).properties()).or(() -> settings.get(key));
+        return key.in((stream.standIn() != null ? stream : resolver.stream(stream, settings)).properties()).or(() -> settings.get(key));
     }
 
-    public Feed feed(Definition.Stream stream, Settings settings) {
+    /** Called once before a job first reads a stream. The directory is the stream's own for the job's whole life. */
+    public void prepare(Definition.Stream stream, Settings settings, String directory) {
+        access(stream, settings).ifPresent(access -> Access.attempt("read", stream.name(), () -> access.scan().prepare(directory)));
+    }
+
+    public Feed feed(Definition.Stream stream, Settings settings, String directory) {
+        if (stream.standIn() != null) {
+            return access(stream, settings).orElseThrow().scan().feed(directory);
+        }
         Definition.Stream resolved = resolver.stream(stream, settings);
         return connectors.ofStream(resolved).feed(resolved);
     }
@@ -132,11 +167,17 @@ public final class StoredData {
             Map<Integer, String> timePatterns,
             Settings settings,
             ZoneId zone) {
+        if (stream.standIn() != null) {
+            return access(stream, settings.in(zone)).orElseThrow().decoder(select(stream, columns));
+        }
         Definition.Stream resolved = resolver.stream(stream, settings);
         return connectors.ofStream(resolved).decoder(resolved, columns, timePatterns, zone);
     }
 
     public Target target(Definition.Stored definition, Settings settings) {
+        if (definition.standIn() != null) {
+            return access(definition, settings).orElseThrow().target(definition.columns());
+        }
         Definition.Stored resolved = definition instanceof Definition.Stream stream
                 ? resolver.stream(stream, settings)
                 : forWriting((Definition.Table) definition, settings).definition();
@@ -159,7 +200,11 @@ public final class StoredData {
         List<Definition> used = new ArrayList<>(definitions);
         used.add(SystemDatabase.STREAM_ERRORS);
         for (Definition definition : used) {
-            if (definition instanceof Definition.Stored stored) {
+            if (definition instanceof Definition.FlinkTable table) {
+                classes.addAll(flink.access(table, settings, false).taskLibraries());
+            } else if (definition instanceof Definition.Stored stored && stored.standIn() != null) {
+                classes.addAll(access(stored, settings).orElseThrow().taskLibraries());
+            } else if (definition instanceof Definition.Stored stored) {
                 Definition.Stored resolved = resolver.forChecking(stored, settings);
                 Connector connector = connectors.of(resolved);
                 for (Class<?> type = connector.getClass(); type != Object.class; type = type.getSuperclass()) {
@@ -201,7 +246,7 @@ public final class StoredData {
 
     /** Writes finite rows. If they fail to come, a table gets none of them. */
     public void insert(Definition.Stored definition, Settings settings, Consumer<Consumer<Batch>> rows) {
-        if (definition instanceof Definition.Table table) {
+        if (definition instanceof Definition.Table table && table.standIn() == null) {
             writes(table, settings).insert(rows);
         } else {
             FiniteWrite.run(target(definition, settings), definition.name(), rows);
@@ -210,6 +255,14 @@ public final class StoredData {
 
     ResolvedTable forWriting(Definition.Table table, Settings settings) {
         return open(table, resolver.forWriting(table, settings), settings);
+    }
+
+    private Optional<StandInAccess> access(Definition.Stored definition, Settings settings) {
+        return Optional.ofNullable(definition.standIn()).map(standIn -> flink.access(standIn.table(), settings, true));
+    }
+
+    private static List<Column> select(Definition definition, List<Integer> columns) {
+        return columns.stream().map(definition.columns()::get).toList();
     }
 
     private ResolvedTable open(Definition.Table declared, Definition.Table resolved, Settings settings) {

@@ -151,7 +151,7 @@ record Expressions(PlannerBase planner, RexBuilder rex) {
         });
     }
 
-    private BatchFunction generate(List<LogicalType> input, List<RexNode> expressions) {
+    BatchFunction generate(List<LogicalType> input, List<RexNode> expressions) {
         RexShuttle clockAsColumn = new RexShuttle() {
             @Override
             public RexNode visitCall(RexCall call) {

@@ -203,7 +203,7 @@ final class Scans {
                 "div", List.of(micros, new Expr.Literal((long) Times.MICROS_PER_MILLI, DataType.BIGINT)), DataType.BIGINT);
     }
 
-    private static Optional<Duration> delay(RexNode watermark, int timeColumn) {
+    static Optional<Duration> delay(RexNode watermark, int timeColumn) {
         if (Expressions.columnOf(watermark).orElse(-1) == timeColumn) {
             return Optional.of(Duration.ZERO);
         }

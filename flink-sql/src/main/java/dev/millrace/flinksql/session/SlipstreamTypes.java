@@ -1,5 +1,6 @@
 package dev.millrace.flinksql.session;
 
+import java.util.stream.IntStream;
 import dev.millrace.core.type.Column;
 import dev.millrace.core.type.DataType;
 import dev.millrace.rowdata.FlinkTypes;
@@ -26,12 +27,12 @@ import org.apache.flink.table.types.logical.VarCharType;
  * The types that each dialect sees for the other's columns. Slipstream has one kind of timestamp and no TIME, so it sees
  * an instant as the session's wall clock, and a time of day as a string.
  */
-public final class SlipstreamTypes {
+final class SlipstreamTypes {
     private static final int MICROS_PRECISION = 6;
 
     private SlipstreamTypes() {}
 
-    public static DataType of(LogicalType type) {
+    private static DataType of(LogicalType type) {
         return switch (type.getTypeRoot()) {
             case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> DataType.TIMESTAMP;
             case TIME_WITHOUT_TIME_ZONE -> DataType.STRING;
@@ -47,6 +48,15 @@ public final class SlipstreamTypes {
                 .getFields().stream()
                         .map(field -> new Column(field.getName().toLowerCase(Locale.ROOT), of(field.getType())))
                         .toList();
+    }
+
+    /** Whether a batch of the one type's values is one of the other's too. The names of fields do not matter. */
+    static boolean areHeldAlike(LogicalType one, LogicalType other) {
+        List<LogicalType> parts = one.getChildren();
+        return one.getTypeRoot() == other.getTypeRoot() && !parts.isEmpty()
+                ? parts.size() == other.getChildren().size() && IntStream.range(0, parts.size())
+                        .allMatch(part -> areHeldAlike(parts.get(part), other.getChildren().get(part)))
+                : FlinkTypes.heldAs(one).equals(FlinkTypes.heldAs(other));
     }
 
     /** Batches hold both types alike. */

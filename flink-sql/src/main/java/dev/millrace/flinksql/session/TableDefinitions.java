@@ -2,6 +2,8 @@ package dev.millrace.flinksql.session;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.flinksql.plan.Computations;
+import java.time.Duration;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.FlinkSchema;
 import dev.millrace.catalog.FlinkSchema.Origin;
@@ -28,7 +30,7 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
 
-/** Turns the catalog's definitions into Flink's, and back. It needs no planner. */
+/** Turns the catalog's definitions into Flink's, and back. */
 public final class TableDefinitions {
     /** The connector that Flink sees for what Slipstream declared. */
     private static final String SLIPSTREAM = "slipstream";
@@ -68,7 +70,7 @@ public final class TableDefinitions {
                 clock);
     }
 
-    public static LogicalType typeOf(FlinkSchema.Field field) {
+    static LogicalType typeOf(FlinkSchema.Field field) {
         return LogicalTypeParser.parse(field.type(), TableDefinitions.class.getClassLoader());
     }
 
@@ -82,7 +84,9 @@ public final class TableDefinitions {
                 resolved.getWatermarkSpecs().stream()
                         .map(watermark -> new FlinkSchema.Watermark(
                                 watermark.getRowtimeAttribute(),
-                                watermark.getWatermarkExpression().asSerializableString(DefaultSqlFactory.INSTANCE)))
+                                watermark.getWatermarkExpression().asSerializableString(DefaultSqlFactory.INSTANCE),
+                                Computations.delay(watermark.getWatermarkExpression(), resolved.getColumnNames().indexOf(watermark.getRowtimeAttribute()))
+                                        .map(Duration::toMillis).orElse(null)))
                         .findFirst()
                         .orElse(null),
                 resolved.getPrimaryKey()

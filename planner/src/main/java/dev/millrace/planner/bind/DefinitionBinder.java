@@ -48,9 +48,14 @@ final class DefinitionBinder {
         } else {
             rows = expand((Definition.DerivedStream) definition, name.span());
         }
+        List<Column> columns =
+                definition instanceof Definition.Stored stored ? stored.declaredColumns() : definition.columns();
+        if (!columns.equals(definition.columns())) {
+            rows = rows.project(columns.stream().map(definition.columns()::indexOf).map(rows.columns()::get).toList());
+        }
         return new NamedRows(
                 rows,
-                definition.columns().stream()
+                columns.stream()
                         .map(column -> new Name(column.name(), name.span()))
                         .toList());
     }

@@ -1,5 +1,7 @@
 package dev.millrace.planner.bind;
 
+import java.util.Optional;
+import java.util.function.Function;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.Definitions;
 import dev.millrace.catalog.ObjectName;
@@ -51,8 +53,16 @@ record Environment(
     }
 
     Definition definition(QualifiedName name) {
+        return require(name, definitions::find);
+    }
+
+    Definition target(QualifiedName name) {
+        return require(name, definitions::findTarget);
+    }
+
+    private Definition require(QualifiedName name, Function<ObjectName, Optional<Definition>> finder) {
         ObjectName full = qualify(name);
-        return definitions.find(full).orElseThrow(() -> {
+        return Scalars.at(name.span(), () -> finder.apply(full)).orElseThrow(() -> {
             List<String> known = Stream.concat(
                             namedQueries.keySet().stream().sorted(),
                             definitions.names(full.database()).stream().map(ObjectName::name))

@@ -26,7 +26,7 @@ final class InsertBinder {
     InsertBinder(Environment environment, Statement.Insert insert) {
         this.environment = environment;
         this.insert = insert;
-        if (!(environment.definition(insert.target()) instanceof Definition.Stored stored)) {
+        if (!(environment.target(insert.target()) instanceof Definition.Stored stored)) {
             throw new MillraceException(
                     insert.target().span(),
                     "cannot insert into " + insert.target() + ", which is a derived stream",
@@ -35,7 +35,7 @@ final class InsertBinder {
         this.target = stored;
         this.partition = PartitionClause.bind(stored, insert.partition());
         this.filled = insert.columns().isEmpty()
-                ? stored.columns().stream()
+                ? stored.declaredColumns().stream()
                         .filter(column -> !partition.fixed().containsKey(column))
                         .toList()
                 : listedColumns(stored, insert.columns(), partition);

@@ -38,7 +38,7 @@ final class SingleRow {
         }
         if (plan instanceof Plan.TableScan scan) {
             Expr key = Columns.of(scan).get(0);
-            return scan.table().layout().kind().isKeyed()
+            return scan.table().hasKey()
                     && fixed.stream()
                             .anyMatch(value ->
                                     Casts.operand(value).equals(key) && Casts.isOneToOne(key.type(), value.type()));

@@ -66,7 +66,7 @@ final class TableJoins {
         boolean keyed = table.plan()
                 .flatten()
                 .anyMatch(node -> node instanceof Plan.TableScan scan
-                        && scan.table().layout().kind().isKeyed());
+                        && scan.table().hasKey());
         TableSide side = new TableSide(
                 Objects.requireNonNullElse(flow.hinted(), keyed ? TableSide.Method.LOOKUP : TableSide.Method.SNAPSHOT),
                 flow.origin().text(),

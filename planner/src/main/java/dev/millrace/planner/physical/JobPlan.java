@@ -62,7 +62,7 @@ public final class JobPlan {
     /** The same for a plan whose rows are written to a target. */
     public static JobPlan of(Plan plan, Definition.Stored target) {
         boolean keyed = target instanceof Definition.Table table
-                && table.layout().kind().isKeyed();
+                && table.hasKey();
         return new JobPlan(plan, keyed ? Overwriting.of(plan) : Overwriting.NONE);
     }
 
