@@ -70,7 +70,9 @@ final class OutcomeDisplay {
     void follow(StreamingQuery query) {
         streaming = true;
         try (query) {
-            noteReader();
+            if (!query.isBounded()) {
+                noteReader();
+            }
             if (!query.endsByItself()) {
                 Console.tell("Rows are shown as they come. Press Ctrl-C to stop.");
             }

@@ -37,7 +37,9 @@ class SettingsTest {
             value = {
                 "ngmr.engine.mode=mapred | micro-batch mode is not supported yet",
                 "streamsql.use.eventmode=FALSE | micro-batch mode is not supported yet",
-                "millrace.dialect=flink | Flink SQL dialect is not supported yet",
+                "millrace.dialect=spark | flink, slipstream or auto",
+"table.sql-dialect=hive | Hive dialect is not supported",
+"table.exec.state.ttl=long | cannot be 'long'",
                 "streamsql.use.eventtime=yes | true or false",
                 "parallelism.default=0 | 1 to 128",
                 "table.local-time-zone=Mars/Base | Asia/Shanghai",

@@ -13,6 +13,7 @@ record DialectRule(Lexemes tokens, Declarations declarations) {
             "execute|begin|end|compile|call|unload|remove|replace",
             "create|drop|alter catalog|model|materialized",
             "create or replace table",
+            "create|drop temporary system",
             "drop|alter view",
             "drop temporary table|view",
             "show views|catalogs|columns|modules|full|jars|jobs|user|procedures|models",
@@ -28,7 +29,9 @@ record DialectRule(Lexemes tokens, Declarations declarations) {
             return !tokens.has(0, "explain update|delete") && isFlinkQuery(false);
         } else if (tokens.has(0, "create")) {
             return createsInFlink(tokens.skip(1, "temporary"));
-        } else if (tokens.has(0, "drop|alter|analyze table")) {
+        } else if (tokens.has(0, "alter table")) {
+            return !declared(TableNames.at(tokens, tokens.skip(2, "if exists"))).equals(Optional.of(Dialect.SLIPSTREAM));
+        } else if (tokens.has(0, "drop|analyze table")) {
             return isFlinks(tokens.skip(2, "if exists"));
         } else if (tokens.has(0, "show create table")) {
             return isFlinks(3);

@@ -1,5 +1,6 @@
 package dev.millrace.sql;
 
+import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
 import dev.millrace.core.error.Span;
 import dev.millrace.sql.Variables.Substitution;
@@ -50,6 +51,12 @@ public final class FlinkText {
         return offset > 0
                 && text.substring(text.lastIndexOf('\n', offset - 1) + 1, offset).isBlank()
                 && Lexemes.scan(text, offset).has(0, Lexemes.STATEMENT_WORDS);
+    }
+
+    /** The error for a character that is no part of SQL, such as a full-width comma. */
+    public MillraceException strayCharacter(int offset) {
+        String character = Character.toString(text.codePointAt(offset));
+        return SyntaxErrors.strayCharacter(character, span(offset, offset + character.length()));
     }
 
     private int origin(int offset, boolean isEnd) {

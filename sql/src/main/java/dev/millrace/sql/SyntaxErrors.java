@@ -59,7 +59,7 @@ final class SyntaxErrors {
                 "Split it into steps, with derived streams or tables.");
     }
 
-    private static MillraceException strayCharacter(String character, Span span) {
+    static MillraceException strayCharacter(String character, Span span) {
         if (character.equals("'") || character.equals("\"")) {
             return new MillraceException(
                     span, "this string is never closed", "End it with " + character + ". " + QUOTE_REMEDY);

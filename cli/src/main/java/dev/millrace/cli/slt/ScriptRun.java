@@ -3,6 +3,8 @@ package dev.millrace.cli.slt;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.core.batch.Batch;
+import java.util.Optional;
 import dev.millrace.connector.kafka.Topics;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
@@ -189,6 +191,11 @@ final class ScriptRun implements AutoCloseable {
         }
 
         ActualRows collect() {
+            if (query.isBounded()) {
+                for (Optional<Batch> batch = query.next(); batch.isPresent(); batch = query.next()) {
+                    rows.add(batch.get());
+                }
+            }
             query.drain().forEach(rows::add);
             return rows;
         }

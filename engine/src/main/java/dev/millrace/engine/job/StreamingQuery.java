@@ -69,6 +69,11 @@ public final class StreamingQuery implements AutoCloseable {
         return batches;
     }
 
+    /** Whether its input has an end, so that it reaches it with nothing more to happen. */
+    public boolean isBounded() {
+        return shape.bounded();
+    }
+
     /** Whether it has a LIMIT or bounded input. */
     public boolean endsByItself() {
         return shape.bounded() || shape.rowLimit().isPresent();

@@ -54,11 +54,9 @@ public final class FlinkKeys {
     /** Exact resuming depends on these. */
     private static final List<ConfigOption<?>> RESERVED = List.of(
             CheckpointingOptions.CHECKPOINT_STORAGE,
-            CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE,
             CheckpointingOptions.CREATE_CHECKPOINT_SUB_DIR,
             CheckpointingOptions.ENABLE_CHECKPOINTS_AFTER_TASKS_FINISH,
             CheckpointingOptions.ENABLE_UNALIGNED,
-            CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
             CheckpointingOptions.SAVEPOINT_DIRECTORY,
             PipelineOptions.MAX_PARALLELISM,
             StateRecoveryOptions.RESTORE_MODE,
@@ -66,6 +64,18 @@ public final class FlinkKeys {
             StateRecoveryOptions.SAVEPOINT_PATH,
             TableConfigOptions.TABLE_CATALOG_NAME,
             TableConfigOptions.TABLE_DATABASE_NAME);
+
+    /** Flink scripts often set these, so they are accepted. Every job runs in the one way all the same. */
+    private static final Map<String, Fixed> FIXED = Map.of(
+            CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE.key(),
+            new Fixed("exactly_once", "checkpoints are always exact."),
+            CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION.key(),
+            new Fixed("retain_on_cancellation", "a job keeps its checkpoint until it is dropped."),
+            ExecutionOptions.RUNTIME_MODE.key(),
+            new Fixed("streaming", "every query runs as a stream, also one whose tables end."
+                    + " An aggregate with no window gives its changes, not only its final rows."));
+
+    private record Fixed(String value, String reason) {}
 
     private static final List<String> CLUSTER_PREFIXES = List.of("jobmanager.", "taskmanager.", "metrics.reporter");
 
@@ -80,8 +90,8 @@ public final class FlinkKeys {
     public static Configuration of(Settings settings) {
         Configuration configuration = new Configuration();
         settings.values().forEach((key, value) -> {
-            // Every job streams, and Millrace takes more spellings of a time zone than Flink does.
-            if (isKnown(key) && !key.equals(ExecutionOptions.RUNTIME_MODE.key()) && !key.equals(SettingKeys.TIME_ZONE.key())) {
+            // Millrace takes more spellings of a time zone than Flink does.
+            if (isKnown(key) && !FIXED.containsKey(key) && !key.equals(SettingKeys.TIME_ZONE.key())) {
                 configuration.setString(key, value);
             }
         });
@@ -115,9 +125,9 @@ public final class FlinkKeys {
                         "a value as Flink's documentation describes",
                         text -> Configuration.fromMap(Map.of(key, text)).getOptional(option))
                 .parse(value);
-        if (option.equals(ExecutionOptions.RUNTIME_MODE) && !value.strip().equalsIgnoreCase("streaming")) {
-            return Optional.of(key + " has no effect: every query runs as a stream, also one whose tables end."
-                    + " An aggregate with no window gives changes, not only its final rows.");
+        Fixed fixed = FIXED.get(key);
+        if (fixed != null && !value.strip().equalsIgnoreCase(fixed.value())) {
+            return Optional.of(key + " has no effect: " + fixed.reason());
         }
         return CLUSTER_PREFIXES.stream().anyMatch(key::startsWith) && !sizesEmbeddedFlink(key)
                 ? Optional.of(key + " has no effect here: it belongs in a Flink cluster's own configuration.")

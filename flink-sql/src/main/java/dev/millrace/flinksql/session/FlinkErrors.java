@@ -28,14 +28,11 @@ import org.apache.flink.sql.parser.error.SqlValidateException;
  * the parser stumbled on.
  */
 public final class FlinkErrors {
-    private static final int MAX_CHOICES_LISTED = 4;
     private static final int MAX_LINES = 8;
     private static final Pattern MISSING_TABLE = Pattern.compile(
             "Object '([^']*)' not found.*|Cannot find table '.*`([^`]*)`' in any.*|Table `.*`([^`]*)` (?:was not found|does not exist).*",
             Pattern.DOTALL);
     private static final Pattern MISSING_COLUMN = Pattern.compile("Column '([^']*)' not found in .*");
-    private static final String DIALECT =
-            "This statement is Flink SQL. To read a query as Slipstream, first run SET millrace.dialect=slipstream.";
 
     private FlinkErrors() {}
 
@@ -62,7 +59,7 @@ public final class FlinkErrors {
         }
         return first(chain, SqlParseException.class)
                 .filter(syntax -> syntax.getPos() != null)
-                .map(syntax -> syntaxError(syntax, text))
+                .map(syntax -> ParseErrors.explain(syntax, text))
                 .orElseGet(() -> invalid(reason(chain), place(chain, text), tables, used));
     }
 
@@ -100,77 +97,14 @@ public final class FlinkErrors {
                 .map(nearest -> "Did you mean " + nearest + "?");
     }
 
-    private static MillraceException syntaxError(SqlParseException failure, FlinkText text) {
-        String sql = text.text();
-        SqlParserPos position = failure.getPos();
-        int start = offset(sql, position.getLineNum(), position.getColumnNum());
-        int end = Math.max(start, Math.min(offset(sql, position.getEndLineNum(), position.getEndColumnNum()) + 1, sql.length()));
-        String message = String.valueOf(failure.getMessage());
-        if (message.startsWith("Encountered \"<EOF>\"")) {
-            return new MillraceException(text.span(sql.length(), sql.length()), "the statement ends too early", null);
-        } else if (!message.startsWith("Encountered") && !message.startsWith("Lexical error")) {
-            return new MillraceException(text.span(start, end), sentence(message.lines().findFirst().orElse("")), null);
-        } else if (text.mayBeginStatement(start)) {
-            return new MillraceException(
-                    text.span(start, end),
-                    "a semicolon is missing before this statement",
-                    "End the statement before it with one.");
-        }
-        String found = sql.substring(start, end);
-        if (found.equals("'")) {
-            return new MillraceException(
-                    text.span(start, end), "this string is never closed", "In Flink SQL, write a quote inside a string as ''.");
-        } else if (found.startsWith("\"")) {
-            return new MillraceException(
-                    text.span(start, end),
-                    "unexpected double quote",
-                    "In Flink SQL, strings take single quotes and names take back-quotes.");
-        } else if (start > 0 && sql.charAt(start - 1) == '\'' && Character.isLetterOrDigit(sql.charAt(start))) {
-            return new MillraceException(
-                    text.span(start, start + 1),
-                    "unexpected text straight after a string",
-                    "In Flink SQL, write a quote inside a string as ''.");
-        }
-        Collection<String> expected = Objects.requireNonNullElse(failure.getExpectedTokenNames(), List.of());
-        if (expected.contains("<QUOTED_STRING>") && !expected.contains("<IDENTIFIER>")) {
-            // What stands there may be a password that lacks its quotes.
-            return new MillraceException(text.span(start, end), "expected a string", "Put the value in single quotes.");
-        }
-        String shown = found.contains("'") ? "text in quotes" : "'" + found + "'";
-        String wanted = expected.isEmpty() || expected.size() > MAX_CHOICES_LISTED
-                ? "unexpected "
-                : expected.stream()
-                        .map(choice -> choice.replace("\"", "").replace("<EOF>", "the end"))
-                        .collect(Collectors.joining(" or ", "expected ", " but found "));
-        boolean mayBeName = !found.isEmpty() && found.chars().allMatch(each -> Character.isLetter(each) || each == '_');
-        return new MillraceException(
-                text.span(start, end),
-                wanted + shown,
-                (mayBeName ? "If it is a name, put it in back-quotes. " : "") + DIALECT);
-    }
-
     private static Span place(List<Throwable> chain, FlinkText text) {
         return first(chain, CalciteContextException.class)
                 .map(context -> new SqlParserPos(
                         context.getPosLine(), context.getPosColumn(), context.getEndPosLine(), context.getEndPosColumn()))
                 .or(() -> first(chain, SqlValidateException.class).map(SqlValidateException::getErrorPosition))
                 .filter(position -> position.getLineNum() > 0)
-                .map(position -> text.span(
-                        offset(text.text(), position.getLineNum(), position.getColumnNum()),
-                        offset(text.text(), position.getEndLineNum(), position.getEndColumnNum()) + 1))
+                .map(position -> ParseErrors.span(position, text))
                 .orElse(text.span());
-    }
-
-    /** Calcite counts lines and columns from one, and a column is a {@code char}. */
-    private static int offset(String text, int line, int column) {
-        int start = 0;
-        for (int passed = 1, index = 0; passed < line && index < text.length(); index++) {
-            if (text.charAt(index) == '\n' || (text.charAt(index) == '\r' && !text.startsWith("\r\n", index))) {
-                passed++;
-                start = index + 1;
-            }
-        }
-        return Math.max(0, Math.min(start + column - 1, text.length() - 1));
     }
 
     private static String reason(List<Throwable> chain) {
@@ -193,7 +127,7 @@ public final class FlinkErrors {
     }
 
     /** In the form of Millrace's own messages: no capital, unless it begins a keyword or a name, and no full stop. */
-    private static String sentence(String message) {
+    static String sentence(String message) {
         String text = message.strip();
         if (text.length() > 1 && Character.isLowerCase(text.charAt(1)) && !text.startsWith("Flink")) {
             text = Character.toLowerCase(text.charAt(0)) + text.substring(1);

@@ -57,8 +57,8 @@ public final class FlinkSession {
         FlinkSession session = new FlinkSession(surroundings, configuration, tables);
         try {
             return session.command(session.environment.getParser().parse(text.text()).get(0));
-        } catch (RuntimeException | AssertionError | StackOverflowError e) {
-            // Calcite reports some mistakes with an AssertionError.
+        } catch (Exception | AssertionError | StackOverflowError e) {
+            // Flink throws checked exceptions that it does not declare, and Calcite reports some mistakes as assertions.
             throw FlinkErrors.explain(
                     e, text, session.catalog.listTables(surroundings.database()), session.catalog.used());
         }

@@ -2,6 +2,9 @@ package dev.millrace.flinksql.session;
 
 import static java.util.Objects.requireNonNull;
 
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.apache.flink.table.types.logical.VarCharType;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import dev.millrace.flinksql.plan.Computations;
 import java.time.Duration;
 import dev.millrace.catalog.Definition;
@@ -162,6 +165,10 @@ public final class TableDefinitions {
         } else if (column instanceof Column.MetadataColumn metadata) {
             origin = metadata.isVirtual() ? Origin.VIRTUAL_METADATA : Origin.METADATA;
             source = metadata.getMetadataKey().orElse(null);
+        }
+        if (type.is(LogicalTypeRoot.CHAR) && LogicalTypeChecks.getLength(type) == 0) {
+            // CREATE TABLE AS gives '' a type that has no text.
+            type = VarCharType.STRING_TYPE;
         }
         // The type of an expression may have no text that parses, and Flink works it out again.
         String text = origin == Origin.COMPUTED ? type.asSummaryString() : type.asSerializableString();

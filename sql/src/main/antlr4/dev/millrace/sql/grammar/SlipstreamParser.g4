@@ -207,8 +207,7 @@ laterStatement
     ;
 
 laterStorage
-    : WITH '(' { notYet("a Flink SQL table, declared WITH ('connector' = ...),"); }
-    | LIKE { notYet("CREATE TABLE ... LIKE"); }
+    : LIKE { notYet("CREATE TABLE ... LIKE"); }
     ;
 
 laterQueryClause: (EXCEPT | INTERSECT | MINUS | (SORT | DISTRIBUTE | CLUSTER) BY) { notYet(); };
