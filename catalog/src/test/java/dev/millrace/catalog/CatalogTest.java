@@ -66,7 +66,7 @@ class CatalogTest {
                     7,
                     "Asia/Shanghai",
                     null,
-                    Map.of("default.s", new StoredJob.Input(List.of("b:1"), Map.of(0, 5L), Map.of(0, 1L << 40), Map.of(0, 3L)))),
+                    Map.of("default.s", new StoredJob.Input(List.of("b:1"), Map.of(0, 5L), Map.of(0, 1L << 40), Map.of()))),
             new StoredJob.Attempt("f", null, 2),
             StoredJob.Status.RUNNING,
             3,

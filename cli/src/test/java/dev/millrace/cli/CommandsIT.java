@@ -53,6 +53,27 @@ class CommandsIT {
     }
 
     @Test
+    void printsAnUpdatingResultAsItsChanges() throws Exception {
+        Launch.Ended ended = run("seq 2 | ./millrace run --input t=- --format csv -e \"$1\"", """
+                CREATE TABLE t (n INT) WITH ('connector' = 'kafka', 'topic' = 't', 'format' = 'csv',
+                  'properties.bootstrap.servers' = 'broker:9092', 'scan.startup.mode' = 'latest-offset')
+                SELECT sum(n) AS total FROM t""");
+        assertThat(ended.results()).isEqualTo("op,total\n+I,1\n-U,1\n+U,3\n");
+    }
+
+    @Test
+    void aSlipstreamScriptDoesNotLoadFlinksPlanner() throws Exception {
+        run(
+                "echo 1 | MILLRACE_JAVA_OPTS=\"$MILLRACE_JAVA_OPTS -Xlog:class+load:file=$DIR/classes\" ./millrace run --input s=- -e \"$1\"",
+                "SET 'pipeline.name' = 'x';" + STREAM + "CREATE TABLE t (n INT); INSERT INTO t SELECT n FROM s")
+                .results();
+        assertThat(directory.resolve("classes"))
+                .content()
+                .contains("JobLauncher")
+                .doesNotContain("org.apache.calcite", "org.apache.flink.table.planner");
+    }
+
+    @Test
     void placesAnErrorAndExitsWithOne() throws Exception {
         Launch.Ended failed = run("./millrace run -e \"$1\"", "CREATE TABLE t (letter STRING);\nSELECT leter FROM t;");
         assertThat(failed.status()).isEqualTo(1);
