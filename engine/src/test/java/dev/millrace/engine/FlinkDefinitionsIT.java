@@ -119,11 +119,12 @@ class FlinkDefinitionsIT {
         SELECT id FROM orders/SELECT id FROM orders                 > 2:1: a semicolon is missing before this statement
         SELECT id FROM orders WHERE                                 > 1:28: the statement ends too early
         SELECT id FROM orders WHERE Shop = "a"                      > 1:36: unexpected double quote
+        SELECT id FROM orders WHERE id =                            > 1:33: the statement ends too early
         SELECT id，Shop FROM orders                                  > 1:10: unexpected character ，
         SET v=1234567;SELECT ${v}, nope FROM orders                 > 1:28: column 'nope' not found
         BEGIN STATEMENT SET;/INSERT INTO orders SELECT na FROM orders;/END > 2:27: column 'na'
         CREATE TABLE t (a INT, time INT) WITH ('connector'='print') > 1:24: unexpected 'time'
-        CREATE TABLE t (a INT PRIMARY KEY) WITH ('connector'='print') > 1:23: Flink doesn't support ENFORCED mode
+        CREATE TABLE t (a INT PRIMARY KEY) WITH ('connector'='print') > 1:31: Flink doesn't support ENFORCED mode
         CREATE TABLE t (a INT) WITH ('connector'='kafak')           > 1:1: there is no connector 'kafak'
         CREATE TABLE t (a INT) WITH ('connector.type'='kafka')      > 1:1: default.t needs the option 'connector'
         CREATE TABLE t (a INT) WITH ('password'=hunter2)            > 1:41: expected a string

@@ -1,5 +1,9 @@
 package dev.millrace.flinksql.session;
 
+import org.apache.flink.sql.parser.impl.FlinkSqlParserImplConstants;
+import org.apache.flink.sql.parser.impl.ParseException;
+import org.apache.flink.sql.parser.impl.Token;
+import java.util.Optional;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Span;
 import dev.millrace.sql.FlinkText;
@@ -22,10 +26,13 @@ final class ParseErrors {
 
     static MillraceException explain(SqlParseException failure, FlinkText text) {
         String sql = text.text();
-        int start = start(failure.getPos(), sql);
-        Span span = span(failure.getPos(), text);
+        Optional<Token> culprit = culprit(failure);
+        SqlParserPos position = culprit.map(token -> new SqlParserPos(token.beginLine, token.beginColumn, token.endLine, token.endColumn))
+                .orElse(failure.getPos());
+        int start = start(position, sql);
+        Span span = span(position, text);
         String message = String.valueOf(failure.getMessage());
-        if (message.startsWith("Encountered \"<EOF>\"")) {
+        if (culprit.filter(token -> token.kind == FlinkSqlParserImplConstants.EOF).isPresent()) {
             return new MillraceException(text.span(sql.length(), sql.length()), "the statement ends too early", null);
         } else if (UNEXPECTED.stream().noneMatch(message::startsWith)) {
             return new MillraceException(span, FlinkErrors.sentence(message.lines().findFirst().orElse("")), null);
@@ -34,8 +41,11 @@ final class ParseErrors {
                     span, "a semicolon is missing before this statement", "End the statement before it with one.");
         }
         char first = sql.charAt(start);
-        String found = sql.substring(start, Math.max(start + 1, end(failure.getPos(), sql)));
-        Collection<String> expected = Objects.requireNonNullElse(failure.getExpectedTokenNames(), List.of());
+        String found = sql.substring(start, end(position, sql));
+        // They are the choices at the parser's own position.
+        Collection<String> expected = start == start(failure.getPos(), sql)
+                ? Objects.requireNonNullElse(failure.getExpectedTokenNames(), List.of())
+                : List.of();
         if (found.equals("'")) {
             return new MillraceException(span, "this string is never closed", QUOTE_REMEDY);
         } else if (first == '"') {
@@ -54,6 +64,19 @@ final class ParseErrors {
 
     static Span span(SqlParserPos position, FlinkText text) {
         return text.span(start(position, text.text()), end(position, text.text()));
+    }
+
+    /** Where the parser looked ahead, it reports the first token that it looked at. The last is the one that did not fit. */
+    private static Optional<Token> culprit(SqlParseException failure) {
+        if (!(failure.getCause() instanceof ParseException cause) || cause.currentToken == null) {
+            return Optional.empty();
+        }
+        int lookedAt = Stream.of(cause.expectedTokenSequences).mapToInt(sequence -> sequence.length).max().orElse(1);
+        Token token = cause.currentToken;
+        for (int passed = 0; passed < lookedAt && token.next != null; passed++) {
+            token = token.next;
+        }
+        return Optional.of(token);
     }
 
     private static String describe(Collection<String> expected) {
