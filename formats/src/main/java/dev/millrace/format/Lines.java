@@ -8,12 +8,21 @@ public record Lines(byte[] bytes, int[] starts, int[] ends, int count) {
     private static final long LINE_FEEDS = Words.repeat('\n');
     private static final long RETURNS = Words.repeat('\r');
 
-    static boolean isLineEnd(byte character) {
+    public static boolean isLineEnd(byte character) {
         return character == '\n' || character == '\r';
     }
 
+    /** Whether there is nothing but spaces. Tabs do not count, since they may be delimiters. */
+    public static boolean isBlank(byte[] bytes, int start, int end) {
+        int index = start;
+        while (index < end && bytes[index] == ' ') {
+            index++;
+        }
+        return index == end;
+    }
+
     /** The index of the first line end, or {@code end}. */
-    static int lineEnd(byte[] bytes, int start, int end) {
+    public static int lineEnd(byte[] bytes, int start, int end) {
         for (int index = start; index < end; index += Long.BYTES) {
             long word = Words.getPadded(bytes, index);
             long matches = Words.matches(word, LINE_FEEDS) | Words.matches(word, RETURNS);

@@ -14,6 +14,11 @@ public interface Decoder {
     /** A message as a person would read it, for the record of a problem. */
     String show(Messages messages, int message);
 
+    /** Where a person would look for a message, for the same record. */
+    default String place(Messages messages, int message) {
+        return messages.place(messages.positions()[message]);
+    }
+
     /** Makes a decoder where the job runs. */
     interface Factory extends Serializable {
         Decoder create();

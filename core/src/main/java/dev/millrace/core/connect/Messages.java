@@ -60,6 +60,11 @@ public record Messages(
                 bookmark);
     }
 
+    /** A position in this partition, as a person would read it. */
+    public String place(long position) {
+        return "partition " + partition + " offset " + position;
+    }
+
     /** Those that lie before a position, at which reading then stops for good. */
     public Messages before(long end) {
         if (nextPosition <= end) {

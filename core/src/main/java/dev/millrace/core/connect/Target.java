@@ -24,6 +24,9 @@ public interface Target extends Serializable {
         /** Rows that the target cannot hold are set aside in {@code findings}. */
         void write(Batch rows, Findings findings) throws IOException;
 
+        /** The job's watermark has reached this writer, behind the rows that it covers. At the end it is the largest long. */
+        default void advance(long watermark) {}
+
         /** Called a few times a second while there are unflushed rows, for flushing by time. True if some remain. */
         boolean flushIfDue() throws IOException;
 

@@ -92,16 +92,14 @@ final class StreamIntake {
         ProblemRecords records = new ProblemRecords(spec.job(), stream.name(), spec.context());
         if (messages.expired() > 0) {
             String reason = messages.expired() + " messages expired from the topic before they were read";
-            records.add(position(messages, expectedPosition), new Findings.Finding(ProblemKind.GAP, reason), null);
+            records.add(messages.place(expectedPosition), new Findings.Finding(ProblemKind.GAP, reason), null);
         }
         findings.byRow().forEach((row, finding) -> {
             int message = findings.messageOf(row);
-            records.add(position(messages, messages.positions()[message]), finding, decoder.show(messages, message));
+            records.add(decoder.place(messages, message), finding, decoder.show(messages, message));
         });
         return records.toParcel(findings.rowsWithExtraFields());
     }
 
-    private static String position(Messages messages, long position) {
-        return "partition " + messages.partition() + " offset " + position;
-    }
+    
 }

@@ -94,6 +94,7 @@ public abstract class WriterOperator extends ParcelOperator {
             return;
         }
         passOn(common);
+        writer().advance(common.watermark());
         if (common.probe() > acknowledgedProbe && setup.context().clock() instanceof ManualClock clock) {
             writer().flush();
             clock.acknowledge(setup.writer(subtask()), common.probe());

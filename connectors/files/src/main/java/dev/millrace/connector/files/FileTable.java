@@ -1,7 +1,7 @@
 package dev.millrace.connector.files;
 
 import dev.millrace.connector.files.TableFile.Stage;
-import dev.millrace.connector.files.format.FileFormat;
+import dev.millrace.connector.files.format.RowLogging;
 import dev.millrace.connector.files.store.FileStore;
 import dev.millrace.core.connect.Target;
 import java.io.BufferedOutputStream;
@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A table as its writers see it, with the two steps from a closed log to a visible file. */
-record FileTable(TableDirectory directory, FileFormat format, TableOptions options) implements Serializable {
+public record FileTable(TableDirectory directory, RowLogging format, TableOptions options) implements Serializable {
     /** A capped table is made of about this many files for each writer, so that deleting one loses little. */
     private static final int FILES_PER_CAP = 8;
 
@@ -40,7 +40,7 @@ record FileTable(TableDirectory directory, FileFormat format, TableOptions optio
      * deleted, that is the log too.
      */
     String finish(Log log, Target.Context writer) throws IOException {
-        Optional<FileFormat.Conversion> conversion = format.conversion();
+        Optional<RowLogging.Conversion> conversion = format.conversion();
         if (conversion.isEmpty()) {
             return log.relative();
         }

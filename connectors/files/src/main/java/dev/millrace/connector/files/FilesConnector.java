@@ -28,18 +28,13 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps tables as text, ORC or Parquet files, in a local directory or on HDFS. */
 public final class FilesConnector implements Connector.ForFiles {
     private static final String ZONE = "table.local-time-zone";
-
-    /** One class of each. ORC and Parquet need Hadoop on a local disk too. */
-    private static final List<String> HADOOP_LIBRARIES = List.of(
-            "org.apache.hadoop.conf.Configuration",
-            "org.apache.hadoop.shaded.com.ctc.wstx.stax.WstxInputFactory",
-            "org.apache.commons.logging.Log");
 
     @Override
     public boolean serves(Definition.Stored definition) {
@@ -76,16 +71,16 @@ public final class FilesConnector implements Connector.ForFiles {
             case PARQUET -> Parquet.LIBRARIES;
             default -> List.of();
         };
-        boolean needsHadoop = !format.isEmpty() || !(directory(table, false).store() instanceof LocalStore);
-        return needsHadoop
-                ? Stream.concat(HADOOP_LIBRARIES.stream(), format.stream()).toList()
-                : List.of();
+        return directory(table, false).location().libraries(format);
     }
 
     @Override
     public Target target(Definition.Stored definition, Map<String, String> settings) {
         return new FilesTarget(
-                open((Definition.Table) definition, true), FlushPolicy.of(settings, definition.properties()));
+                open((Definition.Table) definition, true),
+                FlushPolicy.of(settings, definition.properties()),
+                IntStream.range(0, definition.columns().size()).boxed().toList(),
+                null);
     }
 
     @Override
@@ -125,7 +120,7 @@ public final class FilesConnector implements Connector.ForFiles {
                     "cannot load " + from + ", which is in the directory of " + table.name(),
                     "The table reads the files in its directory as they are. Load from somewhere else.");
         }
-        new Load(opened, storedColumns(table).size(), from)
+        new Load(opened, format(table, opened.options()), storedColumns(table).size(), from)
                 .run(opened.directory().partitioning().directory(partition), !local, overwrite);
     }
 
@@ -194,7 +189,8 @@ public final class FilesConnector implements Connector.ForFiles {
                     "the directory of " + table.name() + " is missing: " + location,
                     "Put it back, or create the table again with another LOCATION.");
         }
-        new TableScan(opened, table.columns().size(), columns, zone, consumer).read(partitions);
+        new TableScan(opened, format(table, opened.options()), table.columns().size(), columns, zone, consumer)
+                .read(partitions);
     }
 
     private static FileTable open(Definition.Table table, boolean forJob) {
@@ -250,7 +246,7 @@ public final class FilesConnector implements Connector.ForFiles {
         return new TableDirectory(
                 locate(table.location(), "the LOCATION of " + table.name(), table, forJob),
                 table.name().toString(),
-                new Partitioning(List.copyOf(keys)));
+                new Partitioning(List.copyOf(keys), Partitioning.HIVE_DEFAULT_NAME));
     }
 
     private static Location locate(String text, String what, Definition.Table table, boolean forJob) {

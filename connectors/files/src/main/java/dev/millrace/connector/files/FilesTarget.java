@@ -12,18 +12,29 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Writes a job's rows exactly once. Opening a writer first settles the logs that the job's last run left. */
-record FilesTarget(FileTable table, FlushPolicy flush) implements Target {
+/**
+ * Writes a job's rows exactly once. Opening a writer first settles the logs that the job's last run left.
+ *
+ * @param order the columns that go into the files, and then the partition columns
+ */
+public record FilesTarget(
+        FileTable table,
+        FlushPolicy flush,
+        List<Integer> order,
+        @Nullable PartitionCommit commit) implements Target {
     @Override
     public Writer open(Context context) throws IOException {
         table.directory().create();
         Change.finishPending(table.directory());
         recover(context);
+        Publisher publisher = new JobPublisher(table, context);
         return new FilesWriter(
                 table,
+                rows -> rows.select(order),
                 context,
-                new JobPublisher(table, context),
+                commit == null ? publisher : new SuccessFiles(publisher, table.directory(), context, commit),
                 flush,
                 table.rollBytes(context.parallelism()),
                 table.options().rollMillis());

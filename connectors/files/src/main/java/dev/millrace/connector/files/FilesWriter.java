@@ -1,6 +1,6 @@
 package dev.millrace.connector.files;
 
-import dev.millrace.connector.files.format.FileFormat;
+import dev.millrace.connector.files.format.RowLogging;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.connect.Findings;
 import dev.millrace.core.connect.FlushPolicy;
@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,12 +31,13 @@ final class FilesWriter implements Target.Writer {
     private static final int MAX_HANDLES = 64;
 
     private final FileTable table;
+    private final UnaryOperator<Batch> arrangement;
     private final Target.Context context;
     private final Publisher publisher;
     private final FlushPolicy flush;
     private final long rollBytes;
     private final long rollMillis;
-    private final FileFormat.LogEncoder encoder;
+    private final RowLogging.LogEncoder encoder;
     private final byte[] header;
     private final Map<String, ByteBuilder> buffers = new LinkedHashMap<>();
     private final Map<String, Log> open = new LinkedHashMap<>();
@@ -49,14 +51,17 @@ final class FilesWriter implements Target.Writer {
     private long lastFlushMillis;
     private boolean finished;
 
+    /** {@code arrangement} puts the partition columns last. */
     FilesWriter(
             FileTable table,
+            UnaryOperator<Batch> arrangement,
             Target.Context context,
             Publisher publisher,
             FlushPolicy flush,
             long rollBytes,
             long rollMillis) {
         this.table = table;
+        this.arrangement = arrangement;
         this.context = context;
         this.publisher = publisher;
         this.flush = flush;
@@ -67,7 +72,8 @@ final class FilesWriter implements Target.Writer {
     }
 
     @Override
-    public void write(Batch rows, Findings findings) throws IOException {
+    public void write(Batch given, Findings findings) throws IOException {
+        Batch rows = arrangement.apply(given);
         publisher.keepPace();
         if (bufferedBytes == 0) {
             bufferedSinceNanos = System.nanoTime();
@@ -89,6 +95,11 @@ final class FilesWriter implements Target.Writer {
         } else {
             flushIfDue();
         }
+    }
+
+    @Override
+    public void advance(long watermark) {
+        publisher.advance(watermark);
     }
 
     @Override
@@ -115,7 +126,8 @@ final class FilesWriter implements Target.Writer {
     public byte[] snapshot(long checkpoint) throws IOException {
         flush();
         for (Log log : List.copyOf(open.values())) {
-            if (log.ageMillis() >= rollMillis) {
+            if (log.ageMillis() >= rollMillis
+                    || log.idleMillis() >= table.options().idleMillis()) {
                 roll(log);
             } else {
                 log.force();

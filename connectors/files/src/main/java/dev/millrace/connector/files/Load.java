@@ -1,6 +1,7 @@
 package dev.millrace.connector.files;
 
 import dev.millrace.connector.files.TableFile.Stage;
+import dev.millrace.connector.files.format.FileFormat;
 import dev.millrace.connector.files.format.TextFiles;
 import dev.millrace.connector.files.store.FileStore;
 import dev.millrace.connector.files.store.Location;
@@ -21,7 +22,7 @@ import java.util.stream.IntStream;
  *
  * @param storedColumns how many columns the table's files have
  */
-record Load(FileTable table, int storedColumns, Location source) {
+record Load(FileTable table, FileFormat format, int storedColumns, Location source) {
     void run(String partition, boolean moves, boolean overwrite) throws IOException {
         TableDirectory directory = table.directory();
         List<String> files = sourceFiles();
@@ -74,7 +75,7 @@ record Load(FileTable table, int storedColumns, Location source) {
         String name = source.store().show(file);
         List<Integer> columns = IntStream.range(0, storedColumns).boxed().toList();
         try (FileStore.Input input = source.store().open(file)) {
-            table.format().reader(columns, ZoneOffset.UTC).read(input, name, origin(file), rows -> {});
+            format.reader(columns, ZoneOffset.UTC).read(input, name, origin(file), rows -> {});
         } catch (IOException e) {
             throw new MillraceException(
                     null,
@@ -100,8 +101,8 @@ record Load(FileTable table, int storedColumns, Location source) {
     }
 
     private String extension(String file) {
-        if (!(table.format() instanceof TextFiles) || origin(file) == Origin.MILLRACE) {
-            return table.format().extension();
+        if (!(format instanceof TextFiles) || origin(file) == Origin.MILLRACE) {
+            return format.extension();
         }
         return TableFile.LOADED_TEXT + (file.endsWith(TextFiles.GZIP_SUFFIX) ? TextFiles.GZIP_SUFFIX : "");
     }

@@ -19,6 +19,7 @@ final class Log {
     private FileStore.@Nullable Output output;
     private long length;
     private long forcedLength;
+    private long appendedNanos = openedNanos;
 
     /** A log that holds {@code length} durable bytes. With none, its first append creates it. */
     Log(TableDirectory directory, String partition, TableFile file, String relative, long length) {
@@ -51,6 +52,10 @@ final class Log {
         return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - openedNanos);
     }
 
+    long idleMillis() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - appendedNanos);
+    }
+
     boolean exists() throws IOException {
         return directory.store().exists(path());
     }
@@ -71,6 +76,7 @@ final class Log {
             end.flush();
             length += rows.length();
         });
+        appendedNanos = System.nanoTime();
         return exists();
     }
 

@@ -29,11 +29,13 @@ import org.jspecify.annotations.Nullable;
  * Names partitions as Hive does. A partition is known by its directory below the table's, such as {@code day=1/hour=2/},
  * which is empty if the table has no partition columns. Every level begins with its column's name and has its slashes
  * escaped, so no value leads elsewhere.
+ *
+ * @param defaultName stands for NULL and for the empty string
  */
-record Partitioning(List<Column> columns) implements Serializable {
+public record Partitioning(List<Column> columns, String defaultName) implements Serializable {
     static final String ROOT = "";
 
-    private static final String DEFAULT_VALUE = "__HIVE_DEFAULT_PARTITION__";
+    static final String HIVE_DEFAULT_NAME = "__HIVE_DEFAULT_PARTITION__";
     private static final String ESCAPED = "\"#%'*/:=?\\{[]^\u007f";
     private static final int MAX_NAME_BYTES = 255;
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
@@ -98,14 +100,21 @@ record Partitioning(List<Column> columns) implements Serializable {
                         .equalsIgnoreCase(columns.get(level).name());
     }
 
+    /** The values in a directory's name, as they are spelt there. */
+    public List<String> texts(String directory) {
+        return Arrays.stream(directory.split("/"))
+                .limit(columns.size())
+                .map(name -> unescape(name.substring(name.indexOf('=') + 1)))
+                .toList();
+    }
+
     /** The values in a directory's name. {@code shown} is the table's directory, for a message. */
     List<@Nullable Object> values(String directory, String shown) {
         List<@Nullable Object> values = new ArrayList<>();
-        String[] names = directory.split("/");
+        List<String> texts = texts(directory);
         for (Column column : columns) {
-            String name = names[values.size()];
-            String text = unescape(name.substring(name.indexOf('=') + 1));
-            if (text.isEmpty() || text.equals(DEFAULT_VALUE)) {
+            String text = texts.get(values.size());
+            if (text.isEmpty() || text.equals(defaultName)) {
                 values.add(null);
             } else if (column.type().equals(DataType.STRING)) {
                 values.add(Text.of(text));
@@ -123,13 +132,15 @@ record Partitioning(List<Column> columns) implements Serializable {
         return values;
     }
 
-    private static String name(Column column, @Nullable Object value) {
+    private String name(Column column, @Nullable Object value) {
         String text = value == null ? "" : ValueText.of(column.type(), value);
-        String name = escape(column.name()) + "=" + (text.isEmpty() ? DEFAULT_VALUE : escape(text));
+        String name = escape(column.name()) + "=" + (escape(text.isEmpty() ? defaultName : text));
         if (name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
             throw unwritable(column, "makes a directory name of more than " + MAX_NAME_BYTES + " bytes");
-        } else if (text.equals(DEFAULT_VALUE)) {
-            throw unwritable(column, "is Hive's name for NULL");
+        } else if (text.equals(defaultName)) {
+            throw unwritable(
+                    column,
+                    "is " + (defaultName.equals(HIVE_DEFAULT_NAME) ? "Hive's" : "the table's") + " name for NULL");
         } else if (value instanceof Text bytes && !bytes.equals(Text.of(text))) {
             throw unwritable(column, "is not UTF-8");
         } else if (value instanceof Long

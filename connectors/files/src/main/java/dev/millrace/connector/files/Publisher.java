@@ -14,6 +14,9 @@ interface Publisher extends Closeable {
 
     void add(Log closed) throws IOException;
 
+    /** See {@code Target.Writer}. */
+    default void advance(long watermark) {}
+
     /** Slows the writer down while logs close faster than they are converted. */
     void keepPace() throws IOException;
 

@@ -18,6 +18,7 @@ record StatementTarget(FileTable table, boolean replaces, List<String> emptied) 
             throw new IllegalArgumentException("an insertion has one writer and is never resumed");
         }
         Publisher publisher = new StatementPublisher(table, context, replaces, emptied);
-        return new FilesWriter(table, context, publisher, FlushPolicy.NEVER, Long.MAX_VALUE, Long.MAX_VALUE);
+        return new FilesWriter(
+                table, rows -> rows, context, publisher, FlushPolicy.NEVER, Long.MAX_VALUE, Long.MAX_VALUE);
     }
 }

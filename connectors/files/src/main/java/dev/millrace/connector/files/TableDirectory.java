@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * A table's directory. It may hold other things too, so nothing is deleted that Millrace did not write for this table.
  * Logs are in their partitions, and staged files at the top.
  */
-record TableDirectory(Location location, String tableName, Partitioning partitioning) implements Serializable {
+public record TableDirectory(Location location, String tableName, Partitioning partitioning) implements Serializable {
     private static final Duration ABANDONED_AFTER = Duration.ofDays(1);
     /** Hive on Tez leaves each branch of a UNION ALL in a directory of its own. */
     private static final String UNION_PREFIX = "HIVE_UNION_SUBDIR_";
@@ -47,36 +47,37 @@ record TableDirectory(Location location, String tableName, Partitioning partitio
      *
      * @param written null unless Millrace wrote it, for this table or another
      */
-    record Listed(
+    public record Listed(
             String partition,
             String name,
             long length,
+            long modifiedMillis,
             @Nullable TableFile written,
             boolean isLog) {
         /** Its path below the table's directory. */
-        String relative() {
+        public String relative() {
             return partition + name;
         }
 
         /** The same before and after it is published. */
-        String identity() {
+        public String identity() {
             return written == null ? relative() : partition + written.name(Stage.PUBLISHED);
         }
     }
 
-    FileStore store() {
+    public FileStore store() {
         return location.store();
     }
 
-    String path(String relative) {
+    public String path(String relative) {
         return location.resolve(relative);
     }
 
-    String show(String relative) {
+    public String show(String relative) {
         return store().show(path(relative));
     }
 
-    void create() throws IOException {
+    public void create() throws IOException {
         if (!store().find(location.path()).map(FileStore.Entry::isDirectory).orElse(true)) {
             throw new MillraceException(
                     "the LOCATION of " + tableName + " is not a directory: " + location,
@@ -93,7 +94,7 @@ record TableDirectory(Location location, String tableName, Partitioning partitio
     }
 
     /** Whoever made them. Without partition columns, the directory itself is the one partition. */
-    List<String> partitions() throws IOException {
+    public List<String> partitions() throws IOException {
         List<String> partitions = List.of(Partitioning.ROOT);
         for (int level = 0; level < partitioning.columns().size(); level++) {
             List<String> deeper = new ArrayList<>();
@@ -109,7 +110,7 @@ record TableDirectory(Location location, String tableName, Partitioning partitio
         return partitions;
     }
 
-    List<@Nullable Object> values(String partition) {
+    public List<@Nullable Object> values(String partition) {
         return partitioning.values(partition, location.toString());
     }
 
@@ -123,11 +124,9 @@ record TableDirectory(Location location, String tableName, Partitioning partitio
         List<Listed> files = new ArrayList<>();
         for (String partition : partitions) {
             for (FileStore.Entry entry : store().list(path(partition))) {
-                Optional<TableFile> log = TableFile.parse(entry.name(), Stage.LOG);
-                if (log.isPresent() || isVisible(entry)) {
-                    TableFile written = log.or(() -> TableFile.parse(entry.name(), Stage.PUBLISHED))
-                            .orElse(null);
-                    files.add(new Listed(partition, entry.name(), entry.length(), written, log.isPresent()));
+                Optional<Listed> file = listed(partition, entry);
+                if (file.isPresent()) {
+                    files.add(file.get());
                 } else if (entry.isDirectory() && entry.name().startsWith(UNION_PREFIX)) {
                     files.addAll(files(List.of(partition + entry.name() + "/"), subdirectories));
                 } else if (entry.isDirectory()) {
@@ -138,13 +137,25 @@ record TableDirectory(Location location, String tableName, Partitioning partitio
         return files;
     }
 
+    /** What a partition's entry is, if it is a file with rows. */
+    public static Optional<Listed> listed(String partition, FileStore.Entry entry) {
+        Optional<TableFile> log = TableFile.parse(entry.name(), Stage.LOG);
+        if (log.isEmpty() && !isVisible(entry)) {
+            return Optional.empty();
+        }
+        TableFile written =
+                log.or(() -> TableFile.parse(entry.name(), Stage.PUBLISHED)).orElse(null);
+        return Optional.of(
+                new Listed(partition, entry.name(), entry.length(), entry.modifiedMillis(), written, log.isPresent()));
+    }
+
     /** Like {@link #files}, but leaves none out: a file is published only once, so one of two listings has it. */
     List<Listed> everyFile(Collection<String> partitions) throws IOException {
         return merge(files(partitions), files(partitions));
     }
 
     /** Each file once, and as published if it was seen so. Other programs' files come first, then Millrace's by age. */
-    static List<Listed> merge(List<Listed> first, List<Listed> second) {
+    public static List<Listed> merge(List<Listed> first, List<Listed> second) {
         Map<String, Listed> files = new HashMap<>();
         Stream.concat(first.stream(), second.stream())
                 .forEach(file -> files.merge(file.identity(), file, (one, other) -> one.isLog() ? other : one));
@@ -160,7 +171,7 @@ record TableDirectory(Location location, String tableName, Partitioning partitio
         return !entry.isDirectory() && !isHidden(entry);
     }
 
-    static boolean isHidden(FileStore.Entry entry) {
+    public static boolean isHidden(FileStore.Entry entry) {
         return entry.name().startsWith(".") || entry.name().startsWith("_");
     }
 

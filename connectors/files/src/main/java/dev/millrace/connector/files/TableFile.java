@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * @param nonce keeps names apart even if the clock is set back
  * @param extension that of the table's format, or {@link #LOADED_TEXT}
  */
-record TableFile(long createdMicros, String table, String nonce, int subtask, String job, String extension) {
+public record TableFile(long createdMicros, String table, String nonce, int subtask, String job, String extension) {
     /** The extension of another program's text that LOAD DATA brought in, which has none of Millrace's escapes. */
     static final String LOADED_TEXT = "data";
 
@@ -38,7 +38,7 @@ record TableFile(long createdMicros, String table, String nonce, int subtask, St
 
     private static final String VERSION = "1";
     private static final Pattern NAME = Pattern.compile(
-            "part-([0-9]{16})-([0-9a-f]{8})-([0-9a-f]{8})-(0|[1-9][0-9]{0,8})-(.+)\\.millrace([0-9]+)\\.(txt|orc|parquet|data|data\\.gz)");
+            "part-([0-9]{16})-([0-9a-f]{8})-([0-9a-f]{8})-(0|[1-9][0-9]{0,8})-(.+)\\.millrace([0-9]+)\\.(txt|csv|json|raw|orc|parquet|data|data\\.gz)");
 
     static Optional<TableFile> parse(String name, Stage stage) {
         int end = name.length() - stage.suffix.length();

@@ -15,9 +15,11 @@ import java.util.Set;
  *
  * @param rollBytes the size at which a log is closed, to be published
  * @param rollMillis the age at which a checkpoint closes a log
+ * @param idleMillis how long a log may go without rows before a checkpoint closes it
  * @param maxBytes the size above which the table's oldest files are deleted
  */
-record TableOptions(int headerLines, boolean toleratesBadRows, long rollBytes, long rollMillis, long maxBytes)
+public record TableOptions(
+        int headerLines, boolean toleratesBadRows, long rollBytes, long rollMillis, long idleMillis, long maxBytes)
         implements Serializable {
     static final long NO_CAP = Long.MAX_VALUE;
 
@@ -28,6 +30,11 @@ record TableOptions(int headerLines, boolean toleratesBadRows, long rollBytes, l
     private static final int MAX_HEADER_LINES = 1000;
 
     static final Set<String> KEYS = Set.of(BAD_ROWS, HEADER_LINES, FOOTER_LINES, ROLL_BYTES, ROLL_INTERVAL, MAX_BYTES);
+
+    /** For a table of which only the rolling of logs can be chosen. */
+    public static TableOptions rolling(long rollBytes, long rollMillis, long idleMillis) {
+        return new TableOptions(0, false, rollBytes, rollMillis, idleMillis, NO_CAP);
+    }
 
     static TableOptions of(Map<String, String> properties) {
         Options options = new Options(properties);
@@ -42,6 +49,7 @@ record TableOptions(int headerLines, boolean toleratesBadRows, long rollBytes, l
                         0,
                         Long.MAX_VALUE,
                         Duration.ofMinutes(15).toMillis()),
+                Long.MAX_VALUE,
                 options.number(List.of(MAX_BYTES), 1, Long.MAX_VALUE, NO_CAP));
     }
 }

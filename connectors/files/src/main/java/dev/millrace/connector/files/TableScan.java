@@ -37,7 +37,13 @@ final class TableScan {
 
     private long rowsToSkip;
 
-    TableScan(FileTable table, int columnCount, List<Integer> columns, ZoneId zone, Consumer<Batch> consumer) {
+    TableScan(
+            FileTable table,
+            FileFormat format,
+            int columnCount,
+            List<Integer> columns,
+            ZoneId zone,
+            Consumer<Batch> consumer) {
         this.table = table;
         this.directory = table.directory();
         this.columns = columns;
@@ -47,7 +53,7 @@ final class TableScan {
                 .filter(column -> column < firstPartitionColumn)
                 .distinct()
                 .toList();
-        this.reader = table.format().reader(storedColumns, zone);
+        this.reader = format.reader(storedColumns, zone);
         this.consumer = consumer;
     }
 

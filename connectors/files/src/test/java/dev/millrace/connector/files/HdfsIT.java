@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.catalog.TableLayout.Kind;
+import dev.millrace.connector.files.filesystem.DeclaredFiles;
 import dev.millrace.core.connect.Findings;
 import dev.millrace.core.connect.Target;
 import dev.millrace.core.type.DataType;
@@ -47,6 +48,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables on a real HDFS, of one NameNode and one DataNode. */
 class HdfsIT {
@@ -102,6 +104,26 @@ class HdfsIT {
         table.open(new Target.Context("j", 0, 1, List.of(state))).close();
         write(dead, 3, "c");
         assertThat(new OtherProgram(table).ids()).containsExactly(1L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "parquet"})
+    void aFilesystemTableIsWrittenMarkedAndRead(String format, @TempDir Path scratch) throws IOException {
+        String path = location("filesystem-" + format);
+        DeclaredFiles table = DeclaredFiles.at(
+                path, format, "byday STRING, id INT", "sink.partition-commit.policy.kind=success-file");
+        try (Target.Writer writer = table.writer(0, 1, List.of())) {
+            table.write(writer, "d", 1);
+            writer.flush();
+            assertThat(table.scan(scratch).toEnd()).containsExactly("d|1");
+            DeclaredFiles.Reading listedAsLog = table.scan(scratch);
+
+            commit(writer, 1);
+
+            assertThat(listedAsLog.toEnd()).containsExactly("d|1");
+        }
+        assertThat(cluster.getFileSystem().exists(new org.apache.hadoop.fs.Path(path, "byday=d/_SUCCESS")))
+                .isTrue();
     }
 
     /** The reader asks for one block at a time, and so comes back for a path that is gone. */

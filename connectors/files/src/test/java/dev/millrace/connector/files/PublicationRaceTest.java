@@ -87,7 +87,7 @@ class PublicationRaceTest {
                 new TableDirectory(
                         new Location(store, directory.toString()),
                         table.definition().name().toString(),
-                        new Partitioning(List.of())),
+                        new Partitioning(List.of(), Partitioning.HIVE_DEFAULT_NAME)),
                 new ColumnarFiles(new Orc("NONE"), COLUMNS),
                 TableOptions.of(Map.of()));
     }

@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A table, by default of an id and a note, with short ways to write and read it. */
-record TestTable(Definition.Table definition) {
+public record TestTable(Definition.Table definition) {
     static final Connector.ForFiles CONNECTOR =
             (Connector.ForFiles) ServiceLoader.load(Connector.class).findFirst().orElseThrow();
 
@@ -82,7 +82,7 @@ record TestTable(Definition.Table definition) {
         assertThat(findings.byRow()).isEmpty();
     }
 
-    static void commit(Target.Writer writer, long checkpoint) throws IOException {
+    public static void commit(Target.Writer writer, long checkpoint) throws IOException {
         writer.finish();
         writer.snapshot(checkpoint);
         writer.checkpointCompleted(checkpoint);

@@ -52,8 +52,9 @@ final class ColumnMatch {
     static List<Integer> positions(List<String> stored, List<Column> wanted) throws IOException {
         List<String> names =
                 stored.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
-        List<Integer> byName =
-                wanted.stream().map(column -> names.indexOf(column.name())).toList();
+        List<Integer> byName = wanted.stream()
+                .map(column -> names.indexOf(column.name().toLowerCase(Locale.ROOT)))
+                .toList();
         if (byName.stream().anyMatch(position -> position >= 0)) {
             return byName;
         } else if (!names.stream().allMatch(name -> name.matches("_col[0-9]+"))) {

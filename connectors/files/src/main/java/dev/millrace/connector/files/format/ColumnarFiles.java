@@ -7,6 +7,7 @@ import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.type.Column;
 import dev.millrace.core.type.DataType;
 import dev.millrace.format.TextFileReader.Origin;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.ZoneId;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** ORC or Parquet files, made from {@link PackedLog}s. */
 public record ColumnarFiles(Columnar library, List<Column> columns) implements FileFormat {
@@ -61,16 +63,46 @@ public record ColumnarFiles(Columnar library, List<Column> columns) implements F
     @Override
     public Reader reader(List<Integer> wanted, ZoneId zone) {
         return (file, name, origin, consumer) -> {
-            if (file.length() == 0) {
-                return;
-            }
-            try (Columnar.Reader stored = guarded(() -> open(file, origin, zone))) {
-                ColumnMatch match = guarded(() -> new ColumnMatch(stored, columns, wanted));
-                for (Optional<Batch> rows = guarded(match::next); rows.isPresent(); rows = guarded(match::next)) {
+            try (Rows stored = rows(file, origin, wanted, zone)) {
+                for (Optional<Batch> rows = stored.next(); rows.isPresent(); rows = stored.next()) {
                     consumer.accept(rows.get());
                 }
             }
         };
+    }
+
+    /** The given columns of a file, to be pulled a batch at a time. */
+    public Rows rows(FileStore.Input file, Origin origin, List<Integer> wanted, ZoneId zone) throws IOException {
+        return new Rows(file.length() == 0 ? null : guarded(() -> open(file, origin, zone)), wanted);
+    }
+
+    /** One open file. Used by one thread. */
+    public final class Rows implements Closeable {
+        private final Columnar.@Nullable Reader stored;
+        private final List<Integer> wanted;
+        private @Nullable ColumnMatch match;
+
+        private Rows(Columnar.@Nullable Reader stored, List<Integer> wanted) {
+            this.stored = stored;
+            this.wanted = wanted;
+        }
+
+        public Optional<Batch> next() throws IOException {
+            if (stored == null) {
+                return Optional.empty();
+            }
+            if (match == null) {
+                match = guarded(() -> new ColumnMatch(stored, columns, wanted));
+            }
+            return guarded(match::next);
+        }
+
+        @Override
+        public void close() throws IOException {
+            if (stored != null) {
+                stored.close();
+            }
+        }
     }
 
     private Columnar.Reader open(FileStore.Input file, Origin origin, ZoneId zone) throws IOException {

@@ -21,7 +21,7 @@ public enum Signature {
     }
 
     /** Refuses a file of another format, and leaves this one at its start. */
-    void require(FileStore.Input file) throws IOException {
+    public void require(FileStore.Input file) throws IOException {
         for (Signature found : values()) {
             if (found.marks(file)) {
                 if (found != this) {

@@ -7,7 +7,6 @@ import dev.millrace.core.type.Column;
 import dev.millrace.core.type.DataType;
 import dev.millrace.core.value.ByteBuilder;
 import dev.millrace.core.value.Text;
-import dev.millrace.format.Encoder;
 import dev.millrace.format.TextFileReader;
 import dev.millrace.format.TextFileReader.Origin;
 import dev.millrace.format.TextFormat;
@@ -21,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
-import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 
 /**
@@ -67,14 +65,7 @@ public record TextFiles(TextFormat format, byte[] logHeader, int headerLines, bo
 
     @Override
     public LogEncoder logEncoder() {
-        Encoder encoder = format.encoder();
-        return (rows, numbers, start, end, out, fullBytes, findings) -> {
-            int next = start;
-            while (next < end && out.length() < fullBytes) {
-                encoder.encode(rows, numbers[next++], out, findings);
-            }
-            return next;
-        };
+        return LogEncoder.ofLines(format.encoder());
     }
 
     @Override
@@ -116,12 +107,6 @@ public record TextFiles(TextFormat format, byte[] logHeader, int headerLines, bo
                     "Mend the file, or the table's columns and ROW FORMAT." + header
                             + " To read such fields as NULL, as Hive does, add '" + BAD_ROWS + "'='tolerate'.");
         }
-        if (findings.removedCount() == 0) {
-            return rows;
-        }
-        int[] kept = IntStream.range(0, rows.size())
-                .filter(row -> !findings.isRemoved(row))
-                .toArray();
-        return rows.gather(kept, kept.length);
+        return findings.kept(rows);
     }
 }

@@ -18,6 +18,7 @@ import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimeLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -33,6 +34,8 @@ record PrimitiveFields(WallClock clock) {
             return whole(DataType.TIMESTAMP, value -> timestamp(time, value));
         } else if (meaning instanceof DateLogicalTypeAnnotation) {
             return whole(DataType.DATE, value -> value);
+        } else if (meaning instanceof TimeLogicalTypeAnnotation time) {
+            return whole(DataType.INT, value -> micros(time.getUnit(), value) / Times.MICROS_PER_MILLI);
         } else if (meaning instanceof IntLogicalTypeAnnotation integer) {
             return integer(integer);
         } else if (meaning == null) {
@@ -60,12 +63,16 @@ record PrimitiveFields(WallClock clock) {
     }
 
     private long timestamp(TimestampLogicalTypeAnnotation type, long value) {
-        long micros = switch (type.getUnit()) {
+        long micros = micros(type.getUnit(), value);
+        return type.isAdjustedToUTC() ? clock.toWallMicros(micros) : micros;
+    }
+
+    private static long micros(LogicalTypeAnnotation.TimeUnit unit, long value) {
+        return switch (unit) {
             case MILLIS -> Math.multiplyExact(value, Times.MICROS_PER_MILLI);
             case MICROS -> value;
             case NANOS -> Math.floorDiv(value, 1000);
         };
-        return type.isAdjustedToUTC() ? clock.toWallMicros(micros) : micros;
     }
 
     private static FieldReader integer(IntLogicalTypeAnnotation type) {

@@ -3,11 +3,18 @@ package dev.millrace.connector.files.store;
 import java.io.Serializable;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A path on some file system. */
 public record Location(FileStore store, String path) implements Serializable {
+    private static final List<String> HADOOP_LIBRARIES = List.of(
+            "org.apache.hadoop.conf.Configuration",
+            "org.apache.hadoop.shaded.com.ctc.wstx.stax.WstxInputFactory",
+            "org.apache.commons.logging.Log");
+
     private static final String HDFS = "hdfs:";
     private static final String HADOOP_SETTINGS = "millrace.hadoop.";
 
@@ -35,6 +42,13 @@ public record Location(FileStore store, String path) implements Serializable {
 
     public static boolean isHadoopSetting(String key) {
         return key.startsWith(HADOOP_SETTINGS);
+    }
+
+    /** One class of each library that files here need, given a columnar format's. Those need Hadoop on a local disk too. */
+    public List<String> libraries(List<String> columnar) {
+        return columnar.isEmpty() && store instanceof LocalStore
+                ? List.of()
+                : Stream.concat(HADOOP_LIBRARIES.stream(), columnar.stream()).toList();
     }
 
     /** The path of something below this one. */
