@@ -82,8 +82,11 @@ public final class FlinkPlan {
      */
     public List<String> writeTo(
             StreamExecutionEnvironment environment, JobContext context, List<StreamAccess> streams, UnaryOperator<Target> asJob) {
-        return new JobAssembly(environment, context, layout(context, streams), true)
-                .writeTo(writings().stream().map(writing -> writing.toOutput(asJob)).toList());
+        List<JobAssembly.Output> outputs = IntStream.range(0, writings().size())
+                .mapToObj(position ->
+                        writings().get(position).toOutput(target -> asJob.apply(LaterOutput.of(target, position))))
+                .toList();
+        return new JobAssembly(environment, context, layout(context, streams), true).writeTo(outputs);
     }
 
     /** Adds a job whose results come to the caller. */

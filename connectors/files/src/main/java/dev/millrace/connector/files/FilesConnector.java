@@ -139,7 +139,8 @@ public final class FilesConnector implements Connector.ForFiles {
         return directory.everyFile(directory.partitions()).stream()
                 .anyMatch(file -> file.isLog()
                         && file.written() != null
-                        && file.written().job().equals(job));
+                        // The later outputs of a statement set add to the name.
+&& (file.written().job() + "-").startsWith(job + "-"));
     }
 
     @Override
