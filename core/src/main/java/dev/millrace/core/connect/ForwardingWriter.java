@@ -17,6 +17,11 @@ public abstract class ForwardingWriter implements Target.Writer {
     }
 
     @Override
+    public void advance(long watermark) {
+        writer.advance(watermark);
+    }
+
+    @Override
     public boolean flushIfDue() throws IOException {
         return writer.flushIfDue();
     }
