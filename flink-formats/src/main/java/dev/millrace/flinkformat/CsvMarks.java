@@ -45,7 +45,9 @@ record CsvMarks(int delimiter, int quote, int escape, byte @Nullable [] nullLite
 
     /** Flink has already checked that it is one of Java's escapes. */
     private static int unescaped(String escape) {
-        return escape.equals("\\t") ? '\t' : escape.matches("\\\\u\\p{XDigit}{4}") ? Integer.parseInt(escape.substring(2), 16) : NONE;
+        return escape.equals("\\t")
+                ? '\t'
+                : escape.matches("\\\\u\\p{XDigit}{4}") ? Integer.parseInt(escape.substring(2), 16) : NONE;
     }
 
     private static boolean isUsual(int mark) {

@@ -51,7 +51,8 @@ final class PlainColumn {
 
     PlainColumn(LogicalType type, char timeSeparator) {
         this.type = type;
-        this.held = type.is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE) ? DataType.TIMESTAMP : FlinkTypes.heldAs(type);
+        this.held =
+                type.is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE) ? DataType.TIMESTAMP : FlinkTypes.heldAs(type);
         this.timeSeparator = timeSeparator;
         this.reader = held.equals(DataType.STRING) ? null : ValueReader.of(held, ZoneOffset.UTC);
     }

@@ -1,8 +1,8 @@
 package dev.millrace.flinkformat;
 
 import dev.millrace.core.value.Words;
-import dev.millrace.format.Utf8;
 import dev.millrace.format.ByteMask;
+import dev.millrace.format.Utf8;
 import org.jspecify.annotations.Nullable;
 
 /** Splits CSV that has exactly the declared fields, of which any may be in quotes, with no escape and no line end. */
@@ -34,7 +34,8 @@ final class PlainCsvSplitter implements PlainReader.Splitter {
         for (int index = start; index < end; index += Long.BYTES) {
             long inside = -1L >>> Math.max(0, Long.SIZE - Byte.SIZE * (end - index));
             long word = Words.getPadded(bytes, index);
-            unusual |= (zeros(word) | zeros(word ^ LINE_FEEDS) | zeros(word ^ RETURNS) | zeros(word ^ escapes)) & inside;
+            unusual |=
+                    (zeros(word) | zeros(word ^ LINE_FEEDS) | zeros(word ^ RETURNS) | zeros(word ^ escapes)) & inside;
             quoted |= zeros(word ^ quotes) & inside;
             seen |= word & inside;
         }
@@ -43,7 +44,9 @@ final class PlainCsvSplitter implements PlainReader.Splitter {
                 || (marks.allowsComments() && (bytes[start] == '#' || bytes[start] == ' '))) {
             return false;
         }
-        return (quoted & Words.HIGH_BITS) == 0 ? splitBare(bytes, start, end, row) : splitQuoted(bytes, start, end, row);
+        return (quoted & Words.HIGH_BITS) == 0
+                ? splitBare(bytes, start, end, row)
+                : splitQuoted(bytes, start, end, row);
     }
 
     private boolean splitBare(byte[] bytes, int start, int end, int row) {
@@ -74,7 +77,9 @@ final class PlainCsvSplitter implements PlainReader.Splitter {
             } else if (field < end && bytes[field] == marks.quote()) {
                 int closing = Words.indexOf(bytes, field + 1, end, (byte) marks.quote());
                 after = closing + 1;
-                if (after > end || (after < end && bytes[after] != marks.delimiter()) || marks.isNull(bytes, field + 1, closing)) {
+                if (after > end
+                        || (after < end && bytes[after] != marks.delimiter())
+                        || marks.isNull(bytes, field + 1, closing)) {
                     return false;
                 }
                 set(column, row, bytes, field + 1, closing);

@@ -26,7 +26,8 @@ final class PlainCsvWriter extends PlainWriter {
     static @Nullable PlainCsvWriter of(Configuration options, RowType columns) {
         CsvMarks marks = CsvMarks.of(options);
         // Flink documents a default of true, but applies the option only if it is set.
-        boolean stripsZeros = options.getOptional(CsvFormatOptions.WRITE_BIGDECIMAL_IN_SCIENTIFIC_NOTATION).orElse(false);
+        boolean stripsZeros = options.getOptional(CsvFormatOptions.WRITE_BIGDECIMAL_IN_SCIENTIFIC_NOTATION)
+                .orElse(false);
         return marks == null || marks.escape() != CsvMarks.NONE
                 ? null
                 : new PlainCsvWriter(marks, columns, stripsZeros);
@@ -60,7 +61,9 @@ final class PlainCsvWriter extends PlainWriter {
         byte quote = (byte) marks.quote();
         out.append(quote);
         int from = start;
-        for (int at = Words.indexOf(bytes, start, end, quote); at < end; at = Words.indexOf(bytes, at + 1, end, quote)) {
+        for (int at = Words.indexOf(bytes, start, end, quote);
+                at < end;
+                at = Words.indexOf(bytes, at + 1, end, quote)) {
             out.append(bytes, from, at + 1);
             from = at;
         }

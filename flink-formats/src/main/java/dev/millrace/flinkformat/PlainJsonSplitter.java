@@ -1,8 +1,8 @@
 package dev.millrace.flinkformat;
 
 import dev.millrace.core.value.Text;
-import dev.millrace.format.Utf8;
 import dev.millrace.format.PlainJson;
+import dev.millrace.format.Utf8;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

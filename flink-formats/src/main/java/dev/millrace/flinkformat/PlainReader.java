@@ -35,7 +35,9 @@ final class PlainReader {
             Function<@Nullable PlainColumn[], Splitter> splitter) {
         @Nullable PlainColumn[] declared = new PlainColumn[columns.getFieldCount()];
         positions.forEach(column -> declared[column] = new PlainColumn(columns.getTypeAt(column), timeSeparator));
-        this.wanted = positions.stream().map(column -> requireNonNull(declared[column])).toList();
+        this.wanted = positions.stream()
+                .map(column -> requireNonNull(declared[column]))
+                .toList();
         this.distinct = wanted.stream().distinct().toList();
         this.splitter = splitter.apply(declared);
     }

@@ -32,7 +32,8 @@ abstract sealed class PlainWriter permits PlainCsvWriter, PlainJsonWriter {
 
     /** With {@code stripsZeros}, the decimal 100.00 is 1E+2. */
     PlainWriter(RowType columns, char timeSeparator, boolean stripsZeros) {
-        this.roots = columns.getChildren().stream().map(type -> type.getTypeRoot()).toArray(LogicalTypeRoot[]::new);
+        this.roots =
+                columns.getChildren().stream().map(type -> type.getTypeRoot()).toArray(LogicalTypeRoot[]::new);
         this.types = FlinkTypes.held(columns).toArray(DataType[]::new);
         this.timeSeparator = timeSeparator;
         this.stripsZeros = stripsZeros;

@@ -22,7 +22,8 @@ record RawDecoder(SchemaDecoder flink, boolean unchanged, int width) implements 
     static boolean keepsBytes(LogicalType type, Configuration options) {
         return type.is(LogicalTypeFamily.BINARY_STRING)
                 || (type.is(LogicalTypeFamily.CHARACTER_STRING)
-                        && Charset.forName(options.get(RawFormatOptions.CHARSET)).equals(UTF_8));
+                        && Charset.forName(options.get(RawFormatOptions.CHARSET))
+                                .equals(UTF_8));
     }
 
     @Override

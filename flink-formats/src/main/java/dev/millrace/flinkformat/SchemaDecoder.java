@@ -1,7 +1,5 @@
 package dev.millrace.flinkformat;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.connect.Findings;
 import dev.millrace.core.connect.ProblemKind;
@@ -21,8 +19,9 @@ final class SchemaDecoder {
     private static final int MAX_REASON_LENGTH = 300;
 
     /** The JSON schemas follow a null where a message lacks a part that they need. */
-    private static final String LACKS_PARTS = "the message lacks a part that its format needs; Debezium's with a \"payload\""
-            + " need 'debezium-json.schema-include' = 'true', and only those";
+    private static final String LACKS_PARTS =
+            "the message lacks a part that its format needs; Debezium's with a \"payload\""
+                    + " need 'debezium-json.schema-include' = 'true', and only those";
 
     private final DeserializationSchema<RowData> schema;
     private final BatchBuilder builder;
@@ -44,7 +43,10 @@ final class SchemaDecoder {
 
     /** The batch has the fields at the given positions of the schema's rows. */
     SchemaDecoder(
-            DeserializationSchema<RowData> schema, List<LogicalType> types, List<Integer> positions, boolean withKinds) {
+            DeserializationSchema<RowData> schema,
+            List<LogicalType> types,
+            List<Integer> positions,
+            boolean withKinds) {
         this.schema = schema;
         this.builder = new BatchBuilder(types, withKinds);
         this.projection = ProjectedRowData.from(
@@ -60,7 +62,10 @@ final class SchemaDecoder {
         try {
             schema.deserialize(message, collector);
         } catch (IOException | RuntimeException e) {
-            setAside(row, e.getCause() instanceof NullPointerException ? LACKS_PARTS : Schemas.reasonForRow(e), findings);
+            setAside(
+                    row,
+                    e.getCause() instanceof NullPointerException ? LACKS_PARTS : Schemas.reasonForRow(e),
+                    findings);
             builder.addNulls();
             return 1;
         }

@@ -92,7 +92,10 @@ final class Schemas {
     static String reason(Throwable failure) {
         List<String> parts = new ArrayList<>();
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            String message = Objects.requireNonNullElse(cause.getMessage(), "").lines().findFirst().orElse("");
+            String message = Objects.requireNonNullElse(cause.getMessage(), "")
+                    .lines()
+                    .findFirst()
+                    .orElse("");
             String part = message.endsWith(".") ? message.substring(0, message.length() - 1) : message;
             if (!part.isEmpty() && parts.stream().noneMatch(earlier -> earlier.contains(part))) {
                 parts.add(part);

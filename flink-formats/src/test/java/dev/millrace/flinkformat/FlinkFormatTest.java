@@ -59,7 +59,8 @@ class FlinkFormatTest {
     void marksLineEndsAndEmptyMessagesGiveTheCleanResult() {
         assertThat(read(format("csv"), PEOPLE, "\uFEFF1,a", "", "2,b\r\n", "\r\n", null, "\uFEFF+3,c\n"))
                 .containsExactly("0 1|a", "2 2|b", "5 3|c");
-        assertThat(read(format("json"), PEOPLE, "\uFEFF{\"id\":1}\r\n", "", null)).containsExactly("0 1|NULL");
+        assertThat(read(format("json"), PEOPLE, "\uFEFF{\"id\":1}\r\n", "", null))
+                .containsExactly("0 1|NULL");
     }
 
     @Test
@@ -70,8 +71,19 @@ class FlinkFormatTest {
 
     @Test
     void theRowsOfAnArrayAreTracedToTheirMessage() {
-        assertThat(read(format("json"), PEOPLE, "{\"id\":1}", "[{\"id\":2},{\"id\":3}]", "[{\"id\":4},{\"id\":\"x\"}]", "{\"id\":5}"))
-                .containsExactly("0 1|NULL", "1 2|NULL", "1 3|NULL", "2 unparsable: Fail to deserialize at field: id", "3 5|NULL");
+        assertThat(read(
+                        format("json"),
+                        PEOPLE,
+                        "{\"id\":1}",
+                        "[{\"id\":2},{\"id\":3}]",
+                        "[{\"id\":4},{\"id\":\"x\"}]",
+                        "{\"id\":5}"))
+                .containsExactly(
+                        "0 1|NULL",
+                        "1 2|NULL",
+                        "1 3|NULL",
+                        "2 unparsable: Fail to deserialize at field: id",
+                        "3 5|NULL");
     }
 
     @ParameterizedTest
@@ -81,7 +93,10 @@ class FlinkFormatTest {
             """)
     void everyKindOfTypeIsWrittenAsItWasRead(String identifier, String declaration, String message) {
         RowType columns = columns(declaration);
-        Batch rows = format(identifier).decoder(columns, all(columns), List.of()).create().decode(messages(message), new Findings());
+        Batch rows = format(identifier)
+                .decoder(columns, all(columns), List.of())
+                .create()
+                .decode(messages(message), new Findings());
         assertThat(write(format(identifier), columns, rows)).containsExactly(message);
     }
 
@@ -89,17 +104,22 @@ class FlinkFormatTest {
     void aMapWithANullKeyIsSetAsideUnlessTheTableSaysHowToWriteIt() {
         RowType columns = columns("m MAP<STRING, INT>");
         Batch rows = Batch.ofRows(FlinkTypes.held(columns), List.of(List.of(Collections.singletonMap(null, 1L))));
-        assertThat(write(format("json"), columns, rows).get(0)).startsWith("unwritable: ").contains("map-null-key.mode");
+        assertThat(write(format("json"), columns, rows).get(0))
+                .startsWith("unwritable: ")
+                .contains("map-null-key.mode");
         assertThat(write(format("json", "map-null-key.mode", "LITERAL", "map-null-key.literal", "none"), columns, rows))
                 .containsExactly("{\"m\":{\"none\":1}}");
     }
 
     @Test
     void rawKeepsEveryByte() {
-        assertThat(read(format("raw"), columns("s STRING"), "a\r\n", "", null)).containsExactly("0 a\r\n", "1 ", "2 NULL");
-        assertThat(read(format("raw", "charset", "UTF-16LE"), columns("s STRING"), "a\0")).containsExactly("0 a");
+        assertThat(read(format("raw"), columns("s STRING"), "a\r\n", "", null))
+                .containsExactly("0 a\r\n", "1 ", "2 NULL");
+        assertThat(read(format("raw", "charset", "UTF-16LE"), columns("s STRING"), "a\0"))
+                .containsExactly("0 a");
         assertThat(read(format("raw", "endianness", "little-endian"), columns("n SMALLINT"), "\1\2", "\1"))
-                .containsExactly("0 513", "1 unparsable: Size of data received for deserializing SMALLINT type is not 2");
+                .containsExactly(
+                        "0 513", "1 unparsable: Size of data received for deserializing SMALLINT type is not 2");
     }
 
     @Test
@@ -111,26 +131,34 @@ class FlinkFormatTest {
                 .containsExactly("1 a|t|1", "1 b|t|2");
         assertThat(read(format("debezium-json", "schema-include", "true"), PEOPLE, "{\"payload\":" + update + "}"))
                 .containsExactly("0 1|a|1", "0 1|b|2");
-        assertThat(read(format("debezium-json"), PEOPLE, "{\"op\":\"d\"}").get(0)).contains("REPLICA IDENTITY");
+        assertThat(read(format("debezium-json"), PEOPLE, "{\"op\":\"d\"}").get(0))
+                .contains("REPLICA IDENTITY");
     }
 
     @Test
     void aMessageInTheOtherDebeziumEnvelopeNamesTheOption() {
-        assertThat(read(format("debezium-json"), PEOPLE, "{\"payload\":{\"op\":\"c\"}}").get(0)).contains("schema-include");
+        assertThat(read(format("debezium-json"), PEOPLE, "{\"payload\":{\"op\":\"c\"}}")
+                        .get(0))
+                .contains("schema-include");
     }
 
     @Test
     void canalFillsOldRowsAndKeepsToItsTables() {
         String update = """
                 {"database":"d","table":"%s","type":"UPDATE","data":[{"id":"1","name":"b"}],"old":[{"name":"a"}]}""";
-        assertThat(read(format("canal-json", "table.include", "t\\d"), PEOPLE, update.formatted("u"), update.formatted("t1")))
+        assertThat(read(
+                        format("canal-json", "table.include", "t\\d"),
+                        PEOPLE,
+                        update.formatted("u"),
+                        update.formatted("t1")))
                 .containsExactly("1 1|a|1", "1 1|b|2");
     }
 
     @Test
     void changesAreWrittenWithTheirKinds() {
         Batch delete = Batch.ofRows(
-                List.of(DataType.INT, DataType.STRING, Changes.TYPE), List.of(List.of(1L, Text.of("a"), (long) Changes.DELETE)));
+                List.of(DataType.INT, DataType.STRING, Changes.TYPE),
+                List.of(List.of(1L, Text.of("a"), (long) Changes.DELETE)));
         assertThat(write(format("debezium-json"), PEOPLE, delete))
                 .containsExactly("{\"before\":{\"id\":1,\"name\":\"a\"},\"after\":null,\"op\":\"d\"}");
         assertThat(write(format("canal-json"), PEOPLE, delete))
@@ -188,7 +216,9 @@ class FlinkFormatTest {
                 lines.add(findings.messageOf(row) + " " + finding.kind().label() + ": " + finding.reason());
             } else if (!findings.isRemoved(row)) {
                 lines.add(findings.messageOf(row) + " "
-                        + rows.row(row).stream().map(value -> Objects.toString(value, "NULL")).collect(Collectors.joining("|")));
+                        + rows.row(row).stream()
+                                .map(value -> Objects.toString(value, "NULL"))
+                                .collect(Collectors.joining("|")));
             }
         }
         return lines;
@@ -200,7 +230,10 @@ class FlinkFormatTest {
         for (int row = 0; row < rows.size(); row++) {
             ByteBuilder out = new ByteBuilder();
             Findings findings = new Findings();
-            lines.add(encoder.encode(rows, row, out, findings) ? out.toString() : "unwritable: " + findings.byRow().get(row).reason());
+            lines.add(
+                    encoder.encode(rows, row, out, findings)
+                            ? out.toString()
+                            : "unwritable: " + findings.byRow().get(row).reason());
         }
         return lines;
     }

@@ -38,15 +38,29 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Compares the plain paths with Flink's own schemas, on seeded random tables of tidy and untidy values. */
 class SameAsFlinkTest {
-    private static final int TABLES = Integer.getInteger("tables", 25);
+    private static final int TABLES = Integer.getInteger("tables", 40);
     private static final int MESSAGES = 60;
 
     private static final List<String> WHOLE = List.of("0", "7", "-5", "100", "-0", "127");
-    private static final List<String> POINTED = List.of("0", "1.5", "-0.25", "100", "1200.00", "0.1", "-0.0", "0.0000001");
-    private static final List<String> TIMES =
-            List.of("2024-02-29 23:59:59", "1969-12-31 23:59:59.9995", "2020-01-01 00:00:00.120", "0001-01-01 01:02:03.123456789");
+    private static final List<String> POINTED =
+            List.of("0", "1.5", "-0.25", "100", "1200.00", "0.1", "-0.0", "0.0000001");
+    private static final List<String> TIMES = List.of(
+            "2024-02-29 23:59:59",
+            "1969-12-31 23:59:59.9995",
+            "2020-01-01 00:00:00.120",
+            "0001-01-01 01:02:03.123456789");
     private static final Map<String, List<String>> TIDY = new TreeMap<>(Map.ofEntries(
-            Map.entry("STRING", List.of("a", "文科六班", "two words", "x".repeat(24), "y".repeat(25), "文".repeat(24), "😀".repeat(13), "z".repeat(70))),
+            Map.entry(
+                    "STRING",
+                    List.of(
+                            "a",
+                            "文科六班",
+                            "two words",
+                            "x".repeat(24),
+                            "y".repeat(25),
+                            "文".repeat(24),
+                            "😀".repeat(13),
+                            "z".repeat(70))),
             Map.entry("BOOLEAN", List.of("true", "false")),
             Map.entry("TINYINT", WHOLE),
             Map.entry("SMALLINT", WHOLE),
@@ -63,20 +77,85 @@ class SameAsFlinkTest {
             Map.entry("TIMESTAMP(6)", TIMES),
             Map.entry("TIMESTAMP_LTZ(3)", TIMES.stream().map(time -> time + "Z").toList())));
     private static final List<String> UNTIDY = List.of(
-            "", " ", " 1", "1 ", "+1", "007", "1.", ".5", "-", "-.5", "1e2", "1E-3", "1e400", "1e-400", "1.0", "1d", "0x1p3", "NaN",
-            "nan", "Infinity", "-inf", "128", "-128", "-129", "32768", "-2147483648", "2147483648", "9223372036854775808",
-            "9999.995", "0.005", "16777217", "１２", "TRUE", "yes", "null", "NULL", "\\N", "a\"b", "\"", "a,b", "a|b", "a\tb", "a'b",
-            "a\\b", "#c", "a\nb", "a\rb", "\u0000", "\u0001", "\u007f", "\b", "\uFFFF", "é", "2023-02-29", "2024-2-9", "1582-10-10",
-            "0000-01-01", "2024-02-29T23:59:59", "2024-02-29T23:59:59.5Z", "2024-02-29 24:00:00", "2024-02-29 23:59", "2024-02-29 23:59:59.",
-            "2024-02-29 23:59:59.1234567891", "2024-02-29 23:59:59z", "2024-02-29 23:59:59+08:00", "0000-01-01 00:00:00", "[1]", "{\"c0\":1}", "{}");
+            "",
+            " ",
+            " 1",
+            "1 ",
+            "+1",
+            "007",
+            "1.",
+            ".5",
+            "-",
+            "-.5",
+            "1e2",
+            "1E-3",
+            "1e400",
+            "1e-400",
+            "1.0",
+            "1d",
+            "0x1p3",
+            "NaN",
+            "nan",
+            "Infinity",
+            "-inf",
+            "128",
+            "-128",
+            "-129",
+            "32768",
+            "-2147483648",
+            "2147483648",
+            "9223372036854775808",
+            "9999.995",
+            "0.005",
+            "16777217",
+            "１２",
+            "TRUE",
+            "yes",
+            "null",
+            "NULL",
+            "\\N",
+            "a\"b",
+            "\"",
+            "a,b",
+            "a|b",
+            "a\tb",
+            "a'b",
+            "a\\b",
+            "#c",
+            "a\nb",
+            "a\rb",
+            "\u0000",
+            "\u0001",
+            "\u007f",
+            "\b",
+            "\uFFFF",
+            "é",
+            "2023-02-29",
+            "2024-2-9",
+            "1582-10-10",
+            "0000-01-01",
+            "2024-02-29T23:59:59",
+            "2024-02-29T23:59:59.5Z",
+            "2024-02-29 24:00:00",
+            "2024-02-29 23:59",
+            "2024-02-29 23:59:59.",
+            "2024-02-29 23:59:59.1234567891",
+            "2024-02-29 23:59:59z",
+            "2024-02-29 23:59:59+08:00",
+            "0000-01-01 00:00:00",
+            "[1]",
+            "{\"c0\":1}",
+            "{}");
 
     static Stream<Arguments> formats() {
         return Stream.of(
                 Arguments.of("csv", Map.of()),
                 Arguments.of("csv", Map.of("ignore-parse-errors", "true", "allow-comments", "true")),
                 Arguments.of("csv", Map.of("field-delimiter", "|", "null-literal", "NULL", "quote-character", "'")),
-                Arguments.of("csv", Map.of("field-delimiter", "\\t", "null-literal", "", "disable-quote-character", "true")),
-                Arguments.of("csv", Map.of("field-delimiter", "\\u0001", "write-bigdecimal-in-scientific-notation", "true")),
+                Arguments.of(
+                        "csv", Map.of("field-delimiter", "\\t", "null-literal", "", "disable-quote-character", "true")),
+                Arguments.of(
+                        "csv", Map.of("field-delimiter", "\\u0001", "write-bigdecimal-in-scientific-notation", "true")),
                 Arguments.of("csv", Map.of("field-delimiter", " ", "null-literal", "0")),
                 Arguments.of("csv", Map.of("escape-character", "\\")),
                 Arguments.of("json", Map.of()),
@@ -105,7 +184,9 @@ class SameAsFlinkTest {
             List<Integer> all = IntStream.range(0, types.size()).boxed().toList();
             BytesVector messages = new BytesVector(MESSAGES);
             while (messages.size() < MESSAGES) {
-                byte[] message = (identifier.equals("csv") ? csv(random, types, configuration) : json(random, types, configuration))
+                byte[] message = (identifier.equals("csv")
+                                ? csv(random, types, configuration)
+                                : json(random, types, configuration))
                         .getBytes(UTF_8);
                 if (message.length > 0 && random.nextInt(20) == 0) {
                     message[random.nextInt(message.length)] = (byte) random.nextInt(256);
@@ -132,7 +213,11 @@ class SameAsFlinkTest {
     }
 
     private static void compareReading(
-            DeserializationSchema<RowData> flink, RowType columns, BytesVector messages, Batch rows, Findings findings) {
+            DeserializationSchema<RowData> flink,
+            RowType columns,
+            BytesVector messages,
+            Batch rows,
+            Findings findings) {
         int row = 0;
         for (int message = 0; message < messages.size(); message++) {
             List<Object> actual = new ArrayList<>();
@@ -168,7 +253,8 @@ class SameAsFlinkTest {
         return IntStream.range(0, batch.size()).mapToObj(batch::row).toList();
     }
 
-    private static void compareWriting(SerializationSchema<RowData> flink, Encoder encoder, RowType columns, Batch rows) {
+    private static void compareWriting(
+            SerializationSchema<RowData> flink, Encoder encoder, RowType columns, Batch rows) {
         BatchRow view = new BatchRow(columns.getChildren());
         view.load(rows);
         for (int row = 0; row < rows.size(); row++) {
@@ -203,7 +289,8 @@ class SameAsFlinkTest {
             }
         }
         if (random.nextInt(5) == 0) {
-            members.add(pick(random, List.of("\"C0\":1", "\"other\":{\"c0\":[1,{}]}", "\"c0\":null", "\"\\u0063\\u0030\":1")));
+            members.add(pick(
+                    random, List.of("\"C0\":1", "\"other\":{\"c0\":[1,{}]}", "\"c0\":null", "\"\\u0063\\u0030\":1")));
             Collections.shuffle(members, random);
         }
         String object = "{" + String.join(",", members) + "}";
@@ -216,7 +303,8 @@ class SameAsFlinkTest {
         if (random.nextInt(7) == 0) {
             return pick(random, UNTIDY);
         } else if (TIDY.get(type).equals(POINTED) && random.nextBoolean()) {
-            return BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(19)).toPlainString();
+            return BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(19))
+                    .toPlainString();
         }
         return pick(random, TIDY.get(type));
     }

@@ -21,7 +21,10 @@ sealed interface Boundary extends Serializable {
 
     /** What finding a boundary needs. {@code patience} tells how long is left. */
     record Inquiry(
-            Clients clients, KafkaConsumer<?, ?> consumer, Set<TopicPartition> partitions, Supplier<Duration> patience) {}
+            Clients clients,
+            KafkaConsumer<?, ?> consumer,
+            Set<TopicPartition> partitions,
+            Supplier<Duration> patience) {}
 
     /** The oldest message left, or just past the newest. */
     enum Edge implements Boundary {
@@ -61,7 +64,8 @@ sealed interface Boundary extends Serializable {
         public Map<TopicPartition, Long> find(Inquiry inquiry) {
             Map<TopicPartition, Long> offsets = new HashMap<>(fallback == null ? Map.of() : fallback.find(inquiry));
             Map<TopicPartition, OffsetAndMetadata> committed = inquiry.clients().hasGroup()
-                    ? inquiry.consumer().committed(inquiry.partitions(), inquiry.patience().get())
+                    ? inquiry.consumer()
+                            .committed(inquiry.partitions(), inquiry.patience().get())
                     : Map.of();
             for (TopicPartition partition : inquiry.partitions()) {
                 OffsetAndMetadata offset = committed.get(partition);
@@ -84,8 +88,8 @@ sealed interface Boundary extends Serializable {
         public Map<TopicPartition, Long> find(Inquiry inquiry) {
             // The ends come first, so that a message that arrives between the two questions is not passed over.
             Map<TopicPartition, Long> offsets = new HashMap<>(Edge.LATEST.find(inquiry));
-            Map<TopicPartition, Long> times =
-                    inquiry.partitions().stream().collect(Collectors.toMap(partition -> partition, partition -> millis));
+            Map<TopicPartition, Long> times = inquiry.partitions().stream()
+                    .collect(Collectors.toMap(partition -> partition, partition -> millis));
             inquiry.consumer().offsetsForTimes(times, inquiry.patience().get()).forEach((partition, found) -> {
                 if (found != null) {
                     offsets.put(partition, found.offset());

@@ -1,21 +1,20 @@
 package dev.millrace.connector.kafka;
 
-import org.apache.kafka.common.config.ConfigException;
-import org.apache.kafka.common.config.ConfigDef;
-import dev.millrace.core.error.Secrets;
 import static java.util.Objects.requireNonNull;
+
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.error.Secrets;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 

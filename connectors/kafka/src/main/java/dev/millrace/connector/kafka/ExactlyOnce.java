@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ExactlyOnce implements Delivery {
     /** The longest that brokers allow by default. A job that is down for longer loses what it had not committed. */
-    private static final String TIMEOUT_MILLIS = Long.toString(Duration.ofMinutes(15).toMillis());
+    private static final String TIMEOUT_MILLIS =
+            Long.toString(Duration.ofMinutes(15).toMillis());
 
     private static final Duration ABORT_PATIENCE = Duration.ofSeconds(2);
     private static final long RESTORED = -1;
@@ -70,11 +71,15 @@ final class ExactlyOnce implements Delivery {
     public KafkaProducer<byte[], byte[]> producer() {
         if (open == null) {
             String id = freeId();
-            String timeout = clients.producerSettings().getOrDefault(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, TIMEOUT_MILLIS);
+            String timeout =
+                    clients.producerSettings().getOrDefault(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, TIMEOUT_MILLIS);
             open = new Open(
                     id,
                     producers.create(Map.of(
-                            ProducerConfig.TRANSACTIONAL_ID_CONFIG, id, ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, timeout)));
+                            ProducerConfig.TRANSACTIONAL_ID_CONFIG,
+                            id,
+                            ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
+                            timeout)));
             open.producer().initTransactions();
             open.producer().beginTransaction();
         }

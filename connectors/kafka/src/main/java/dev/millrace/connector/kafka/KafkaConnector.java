@@ -1,26 +1,20 @@
 package dev.millrace.connector.kafka;
 
-import dev.millrace.core.connect.Options;
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.catalog.Definition;
 import dev.millrace.connector.Connector;
 import dev.millrace.core.connect.Decoder;
 import dev.millrace.core.connect.Feed;
+import dev.millrace.core.connect.Options;
 import dev.millrace.core.connect.Target;
 import dev.millrace.core.error.MillraceException;
-import dev.millrace.core.error.Secrets;
 import dev.millrace.format.TextFormat;
 import java.time.ZoneId;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigException;
 
 /** Serves streams that are Kafka topics, which is all that do not name another {@code source}. */
 public final class KafkaConnector implements Connector.ForStreams {
@@ -96,7 +90,8 @@ public final class KafkaConnector implements Connector.ForStreams {
         return new KafkaTarget(
                 clients,
                 Subscription.of(topic),
-                MessageLayout.ofValue(format(definition)::encoder, definition.columns().size()),
+                MessageLayout.ofValue(
+                        format(definition)::encoder, definition.columns().size()),
                 true,
                 isExactlyOnce(definition) ? "millrace" : null);
     }

@@ -10,8 +10,12 @@ import org.jspecify.annotations.Nullable;
  * @param end null if it is read for ever
  * @param parts the columns of its messages' details
  */
-record KafkaFeed(Clients clients, Subscription topics, Boundary start, @Nullable Boundary end, List<RecordPart> parts)
-        implements Feed {
+record KafkaFeed(
+        Clients clients,
+        Subscription topics,
+        Boundary start,
+        @Nullable Boundary end,
+        List<RecordPart> parts) implements Feed {
     @Override
     public Survey survey() {
         return new TopicSurvey(this);

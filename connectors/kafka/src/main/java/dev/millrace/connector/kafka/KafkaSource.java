@@ -55,7 +55,9 @@ final class KafkaSource implements TableSource {
         for (int column : columns) {
             int inValue = value.columns().indexOf(column);
             // Where both have a column, the value decides. The key is needed only for a tombstone.
-            int inKey = key != null && (inValue < 0 || options.upsert()) ? key.columns().indexOf(column) : -1;
+            int inKey = key != null && (inValue < 0 || options.upsert())
+                    ? key.columns().indexOf(column)
+                    : -1;
             origins.add(new RecordDecoder.Origin(
                     inValue < 0 ? -1 : add(valueFields, inValue), inKey < 0 ? -1 : add(keyFields, inKey), -1));
         }

@@ -4,6 +4,7 @@ import dev.millrace.core.connect.Target;
 import dev.millrace.core.error.MillraceException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,9 +17,25 @@ import org.slf4j.LoggerFactory;
  * @param transactionPrefix what transactional ids begin with; null for delivery at least once
  */
 record KafkaTarget(
-        Clients clients, Subscription topics, MessageLayout layout, boolean fixed, @Nullable String transactionPrefix)
-        implements Target {
+        Clients clients,
+        Subscription topics,
+        MessageLayout layout,
+        boolean fixed,
+        @Nullable String transactionPrefix) implements Target {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaTarget.class);
+
+    KafkaTarget {
+        Map<String, String> settings = clients.producerSettings();
+        boolean idempotent = List.of("all", "-1")
+                        .contains(settings.getOrDefault("acks", "all").strip())
+                && !settings.getOrDefault("enable.idempotence", "").strip().equalsIgnoreCase("false")
+                && !settings.getOrDefault("retries", "").strip().equals("0");
+        if (transactionPrefix != null && !idempotent) {
+            throw new MillraceException(
+                    "delivery exactly once needs Kafka's idempotent producer",
+                    "Leave out the producer's acks, retries and enable.idempotence.");
+        }
+    }
 
     @Override
     public Writer open(Context context) {
@@ -48,10 +65,12 @@ record KafkaTarget(
                 }
             }
             String problem = "rows of the last checkpoint are lost: " + clients + " aborted transaction "
-                    + String.join(", ", lost) + ", as it does when a job is down for longer than transaction.timeout.ms";
+                    + String.join(", ", lost)
+                    + ", as it does when a job is down for longer than transaction.timeout.ms";
             if (!lost.isEmpty() && transactionPrefix != null) {
                 throw new MillraceException(
-                        problem, "Start the job anew, or resume it once with at-least-once delivery to go on without them.");
+                        problem,
+                        "Start the job anew, or resume it once with at-least-once delivery to go on without them.");
             } else if (!lost.isEmpty()) {
                 LOG.warn("{}", problem);
             }

@@ -30,7 +30,8 @@ record MessageFormats(Side value, @Nullable Side key) {
     static MessageFormats of(TableOptions options) {
         DeclaredTable table = options.table();
         String prefix = options.text("key.fields-prefix").orElse("");
-        boolean exceptKey = options.choice("value.fields-include", "ALL", "EXCEPT_KEY").equals("EXCEPT_KEY");
+        boolean exceptKey =
+                options.choice("value.fields-include", "ALL", "EXCEPT_KEY").equals("EXCEPT_KEY");
         if (!prefix.isEmpty() && !exceptKey) {
             throw options.problem(
                     "has a 'key.fields-prefix', but its values hold the keys' columns too",
@@ -74,7 +75,8 @@ record MessageFormats(Side value, @Nullable Side key) {
                         "Add PRIMARY KEY (…) NOT ENFORCED to its columns.");
             }
             return table.primaryKey();
-        } else if (options.text("key.format").isEmpty() && options.text("key.fields").isEmpty()) {
+        } else if (options.text("key.format").isEmpty()
+                && options.text("key.fields").isEmpty()) {
             return List.of();
         }
         List<String> names = table.columns().getFieldNames();
@@ -101,12 +103,14 @@ record MessageFormats(Side value, @Nullable Side key) {
     /** An option under the wrong prefix would change what messages mean, so it is not just noted. */
     private static FlinkFormat format(TableOptions options, String prefix) {
         String identifier = options.required(prefix + "format");
-        FlinkFormat format = FlinkFormat.of(identifier, prefix + identifier + ".", options.table().options());
+        FlinkFormat format = FlinkFormat.of(
+                identifier, prefix + identifier + ".", options.table().options());
         for (String name : prefix.equals("key.") ? Set.<String>of() : format.optionNames()) {
             String mistaken = prefix.isEmpty() ? "value." + name : name.substring(prefix.length());
             if (options.text(mistaken).isPresent()) {
                 throw options.problem(
-                        "has '" + prefix + "format', so it cannot have the option '" + mistaken + "'", "Call it '" + name + "'.");
+                        "has '" + prefix + "format', so it cannot have the option '" + mistaken + "'",
+                        "Call it '" + name + "'.");
             }
         }
         return format;

@@ -40,7 +40,11 @@ final class MessageGroups {
     }
 
     private static Messages group(
-            int partition, List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, int from, long nextPosition, List<RecordPart> parts) {
+            int partition,
+            List<ConsumerRecord<ByteBuffer, ByteBuffer>> records,
+            int from,
+            long nextPosition,
+            List<RecordPart> parts) {
         int capacity = Math.min(records.size() - from, Batch.PREFERRED_SIZE);
         int[] starts = new int[capacity];
         int[] ends = new int[capacity];
@@ -70,7 +74,9 @@ final class MessageGroups {
         }
         long next = from + count < records.size() ? records.get(from + count).offset() : nextPosition;
         List<ConsumerRecord<ByteBuffer, ByteBuffer>> group = records.subList(from, from + count);
-        Batch details = parts.isEmpty() ? null : new Batch(parts.stream().map(part -> part.read(group)).toList(), count);
+        Batch details = parts.isEmpty()
+                ? null
+                : new Batch(parts.stream().map(part -> part.read(group)).toList(), count);
         return new Messages(partition, bytes, starts, ends, positions, timestamps, count, next, 0, details, NO_BYTES);
     }
 

@@ -25,6 +25,7 @@ record MessageLayout(Part value, @Nullable Part key, Map<RecordPart, Integer> me
 
     /** Messages that are only a value, made of all the columns. */
     static MessageLayout ofValue(Encoder.Factory encoder, int width) {
-        return new MessageLayout(new Part(encoder, IntStream.range(0, width).boxed().toList(), false), null, Map.of(), false);
+        return new MessageLayout(
+                new Part(encoder, IntStream.range(0, width).boxed().toList(), false), null, Map.of(), false);
     }
 }

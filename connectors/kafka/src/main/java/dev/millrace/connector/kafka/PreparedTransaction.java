@@ -40,9 +40,11 @@ record PreparedTransaction(String id, int subtask, long producerId, int epoch) {
                 for (int version = input.read(); version >= 0; version = input.read()) {
                     if (version != VERSION) {
                         throw new MillraceException(
-                                "a newer Millrace wrote this job's Kafka transactions", "Resume the job with that version.");
+                                "a newer Millrace wrote this job's Kafka transactions",
+                                "Resume the job with that version.");
                     }
-                    transactions.add(new PreparedTransaction(input.readUTF(), input.readInt(), input.readLong(), input.readInt()));
+                    transactions.add(new PreparedTransaction(
+                            input.readUTF(), input.readInt(), input.readLong(), input.readInt()));
                 }
             }
         } catch (IOException e) {

@@ -49,11 +49,15 @@ final class Publisher implements AutoCloseable {
     /** {@code topics} are those known so far. It may send to others too. */
     Publisher(Clients clients, List<String> topics, Function<Delivery.Producers, Delivery> delivery) {
         this.clients = clients;
-        int[] limits = topics.stream().mapToInt(topic -> shape(topic).limitBytes()).sorted().toArray();
+        int[] limits = topics.stream()
+                .mapToInt(topic -> shape(topic).limitBytes())
+                .sorted()
+                .toArray();
         int largest = limits.length == 0 ? USUAL_LIMIT_BYTES : limits[limits.length - 1];
         int bufferBytes = setting("buffer.memory", BUFFER_BYTES);
         requestBytes = Math.min(setting("max.request.size", largest), bufferBytes);
-        int batchBytes = Math.min(Math.min(requestBytes, limits.length == 0 ? largest : limits[0]), setting("batch.size", BATCH_BYTES));
+        int batchBytes = Math.min(
+                Math.min(requestBytes, limits.length == 0 ? largest : limits[0]), setting("batch.size", BATCH_BYTES));
         this.delivery = delivery.apply(extra -> {
             Map<String, String> overrides = new HashMap<>(extra);
             overrides.put("max.request.size", Integer.toString(requestBytes));

@@ -69,7 +69,9 @@ final class RecordDecoder implements Decoder {
         int[] messageOfRow = RowNumbers.range(0, values.size());
         Batch details = messages.details();
         if (values.size() != messages.count()) {
-            messageOfRow = IntStream.range(0, values.size()).map(valueFindings::messageOf).toArray();
+            messageOfRow = IntStream.range(0, values.size())
+                    .map(valueFindings::messageOf)
+                    .toArray();
             findings.traceTo(messageOfRow);
             details = details == null ? null : details.gather(messageOfRow, values.size());
         }
@@ -105,7 +107,9 @@ final class RecordDecoder implements Decoder {
     @Override
     public String show(Messages messages, int message) {
         String value = valueDecoder.show(messages, message);
-        Object key = keyDecoder == null ? null : part(requireNonNull(messages.details()), RecordPart.KEY).boxed(message);
+        Object key = keyDecoder == null
+                ? null
+                : part(requireNonNull(messages.details()), RecordPart.KEY).boxed(message);
         return key == null ? value : key + " => " + value;
     }
 
@@ -164,6 +168,10 @@ final class RecordDecoder implements Decoder {
         Vector both = Vector.create(first.storage(), 2 * size);
         both.appendRows(first, RowNumbers.range(0, size), size);
         both.appendRows(second, RowNumbers.range(0, size), size);
-        return both.gather(IntStream.range(0, size).map(row -> takesFirst[row] ? row : size + row).toArray(), size);
+        return both.gather(
+                IntStream.range(0, size)
+                        .map(row -> takesFirst[row] ? row : size + row)
+                        .toArray(),
+                size);
     }
 }

@@ -38,10 +38,17 @@ enum RecordPart {
             case PARTITION -> longs(records, ConsumerRecord::partition);
             case HEADERS -> boxes(records, Storage.OBJECT, RecordPart::headers);
             case LEADER_EPOCH ->
-                boxes(records, Storage.LONG, record -> record.leaderEpoch().map(Integer::longValue).orElse(null));
+                boxes(
+                        records,
+                        Storage.LONG,
+                        record -> record.leaderEpoch().map(Integer::longValue).orElse(null));
             case OFFSET -> longs(records, ConsumerRecord::offset);
             case TIMESTAMP -> longs(records, record -> record.timestamp() * Times.MICROS_PER_MILLI);
-            case TIMESTAMP_TYPE -> boxes(records, Storage.BYTES, record -> Text.of(record.timestampType().toString()));
+            case TIMESTAMP_TYPE ->
+                boxes(
+                        records,
+                        Storage.BYTES,
+                        record -> Text.of(record.timestampType().toString()));
         };
     }
 

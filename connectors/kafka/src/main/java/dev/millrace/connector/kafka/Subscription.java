@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param directory where a job keeps the names that matched; null until it reads
  */
-record Subscription(List<String> names, @Nullable Pattern pattern, @Nullable String directory) implements Serializable {
+record Subscription(
+        List<String> names,
+        @Nullable Pattern pattern,
+        @Nullable String directory) implements Serializable {
     private static final Pattern NAME = Pattern.compile("(?!\\.\\.?$)[a-zA-Z0-9._-]{1,249}");
 
     Subscription {

@@ -30,26 +30,51 @@ record TableOptions(DeclaredTable table, boolean upsert) {
     private static final String GUARANTEE = "sink.delivery-guarantee";
     private static final String ID_PREFIX = "sink.transactional-id-prefix";
     private static final String PARTITIONER = "sink.partitioner";
+    private static final String DISCOVERY = "scan.topic-partition-discovery.interval";
     private static final Pattern OFFSET = Pattern.compile("\\s*partition:(\\d{1,9})\\s*,\\s*offset:(\\d{1,18})\\s*");
 
     /** Flink's SQL jar renames Kafka's classes, so its users name login modules like this. */
     private static final String SHADED = "org.apache.flink.kafka.shaded.";
 
     private static final List<String> COMMON = List.of(
-            "connector", "property-version", TOPIC, PATTERN, "value.format", "key.format", "key.fields-prefix",
-            "value.fields-include", BOUNDED + "mode", BOUNDED + "specific-offsets", BOUNDED + "timestamp-millis", GUARANTEE,
+            "connector",
+            "property-version",
+            "scan.watermark.idle-timeout",
+            TOPIC,
+            PATTERN,
+            "value.format",
+            "key.format",
+            "key.fields-prefix",
+            "value.fields-include",
+            BOUNDED + "mode",
+            BOUNDED + "specific-offsets",
+            BOUNDED + "timestamp-millis",
+            GUARANTEE,
             ID_PREFIX);
     private static final List<String> PLAIN_ONLY = List.of(
-            "format", "key.fields", STARTUP + "mode", STARTUP + "specific-offsets", STARTUP + "timestamp-millis", PARTITIONER);
+            "format",
+            "key.fields",
+            STARTUP + "mode",
+            STARTUP + "specific-offsets",
+            STARTUP + "timestamp-millis",
+            PARTITIONER);
     private static final Map<String, String> WITHOUT_EFFECT = Map.of(
-            "scan.parallelism", "every part of a job has the job's parallelism",
-            "sink.parallelism", "every part of a job has the job's parallelism",
-            "scan.topic-partition-discovery.interval", "new partitions and topics are always found, within seconds",
-            "sink.buffer-flush.max-rows", "every change is written",
-            "sink.buffer-flush.interval", "every change is written",
-            "sink.transaction-naming-strategy", "each writer reuses a few transactional ids",
-            "properties.enable.auto.commit", "offsets are committed at each checkpoint",
-            "properties.auto.commit.interval.ms", "offsets are committed at each checkpoint");
+            "scan.parallelism",
+            "every part of a job has the job's parallelism",
+            "sink.parallelism",
+            "every part of a job has the job's parallelism",
+            DISCOVERY,
+            "new partitions and topics are always found, within seconds",
+            "sink.buffer-flush.max-rows",
+            "every change is written",
+            "sink.buffer-flush.interval",
+            "every change is written",
+            "sink.transaction-naming-strategy",
+            "each writer reuses a few transactional ids",
+            "properties.enable.auto.commit",
+            "offsets are committed at each checkpoint",
+            "properties.auto.commit.interval.ms",
+            "offsets are committed at each checkpoint");
 
     void check(Consumer<String> notices) {
         topics();
@@ -60,9 +85,16 @@ record TableOptions(DeclaredTable table, boolean upsert) {
         transactionPrefix();
         refuse("sink.semantic", "Use '" + GUARANTEE + "'.");
         refuse(PROPERTIES + ProducerConfig.TRANSACTIONAL_ID_CONFIG, "Use '" + GUARANTEE + "' and '" + ID_PREFIX + "'.");
+        if (text(DISCOVERY)
+                .filter(interval -> interval.matches("\\s*0+\\s*\\p{Alpha}*\\s*"))
+                .isPresent()) {
+            refuse(DISCOVERY, "New partitions are always read, and 0 would say otherwise. Leave it out.");
+        }
         if (upsert) {
-            PLAIN_ONLY.forEach(key -> refuse(key, "An upsert-kafka table has a 'key.format' and a 'value.format', is"
-                    + " partitioned by its PRIMARY KEY, and is read from its oldest message."));
+            PLAIN_ONLY.forEach(key -> refuse(
+                    key,
+                    "An upsert-kafka table has a 'key.format' and a 'value.format', is"
+                            + " partitioned by its PRIMARY KEY, and is read from its oldest message."));
         }
         Set<String> known = new TreeSet<>(COMMON);
         known.addAll(PLAIN_ONLY);
@@ -72,16 +104,22 @@ record TableOptions(DeclaredTable table, boolean upsert) {
         for (String key : new TreeSet<>(table.options().keySet())) {
             if (WITHOUT_EFFECT.containsKey(key)) {
                 notices.accept("'" + key + "' has no effect: " + WITHOUT_EFFECT.get(key));
-            } else if (!known.contains(key) && !key.startsWith("scan.watermark.")) {
+            } else if (key.startsWith("scan.watermark.alignment.") || key.equals("scan.watermark.emit.strategy")) {
+                notices.accept(
+                        "'" + key + "' has no effect: a job has one watermark, and keeps its partitions near it");
+            } else if (!known.contains(key)) {
                 notices.accept("'" + key + "' is not an option of " + table.name()
-                        + Suggestions.nearest(key, known).map(near -> "; did you mean '" + near + "'?").orElse(""));
+                        + Suggestions.nearest(key, known)
+                                .map(near -> "; did you mean '" + near + "'?")
+                                .orElse(""));
             }
         }
     }
 
     Subscription topics() {
         if (text(TOPIC).isPresent() == text(PATTERN).isPresent()) {
-            throw problem("needs exactly one of 'topic' and 'topic-pattern'", "Name several topics as 'topic' = 'a;b'.");
+            throw problem(
+                    "needs exactly one of 'topic' and 'topic-pattern'", "Name several topics as 'topic' = 'a;b'.");
         } else if (text(TOPIC).isPresent()) {
             return new Subscription(list(required(TOPIC)), null, null);
         }
@@ -112,7 +150,13 @@ record TableOptions(DeclaredTable table, boolean upsert) {
         Boundary.Committed committed = Boundary.Committed.of(PROPERTIES, table.options(), "none");
         String mode = upsert
                 ? "earliest-offset"
-                : choice(STARTUP + "mode", "group-offsets", "earliest-offset", "latest-offset", "timestamp", "specific-offsets");
+                : choice(
+                        STARTUP + "mode",
+                        "group-offsets",
+                        "earliest-offset",
+                        "latest-offset",
+                        "timestamp",
+                        "specific-offsets");
         return mode.equals("group-offsets")
                 ? new Boundary.Committed(
                         committed.fallback(),
@@ -124,7 +168,8 @@ record TableOptions(DeclaredTable table, boolean upsert) {
     /** Null if the table is read for ever. */
     @Nullable
     Boundary end() {
-        String mode = choice(BOUNDED + "mode", "unbounded", "latest-offset", "group-offsets", "timestamp", "specific-offsets");
+        String mode = choice(
+                BOUNDED + "mode", "unbounded", "latest-offset", "group-offsets", "timestamp", "specific-offsets");
         return switch (mode) {
             case "unbounded" -> null;
             case "group-offsets" -> new Boundary.Committed(null, "Choose another 'scan.bounded.mode'.");
@@ -154,7 +199,8 @@ record TableOptions(DeclaredTable table, boolean upsert) {
     }
 
     String required(String key) {
-        return text(key).map(String::strip)
+        return text(key)
+                .map(String::strip)
                 .filter(value -> !value.isEmpty())
                 .orElseThrow(() -> problem("has no '" + key + "'", "Add '" + key + "' = '…' to its WITH options."));
     }
@@ -178,7 +224,8 @@ record TableOptions(DeclaredTable table, boolean upsert) {
             case "latest-offset" -> Boundary.Edge.LATEST;
             case "timestamp" -> {
                 String key = prefix + "timestamp-millis";
-                yield new Boundary.AtTime(new Options(Map.of(key, required(key))).number(List.of(key), 0, Long.MAX_VALUE, 0));
+                yield new Boundary.AtTime(
+                        new Options(Map.of(key, required(key))).number(List.of(key), 0, Long.MAX_VALUE, 0));
             }
             default -> offsets(prefix + "specific-offsets");
         };
@@ -186,14 +233,17 @@ record TableOptions(DeclaredTable table, boolean upsert) {
 
     private Boundary offsets(String key) {
         if (!topics().isSingle()) {
-            throw problem("reads several topics, so it cannot use '" + key + "'", "Use a timestamp, or a table for each topic.");
+            throw problem(
+                    "reads several topics, so it cannot use '" + key + "'",
+                    "Use a timestamp, or a table for each topic.");
         }
         Map<Integer, Long> offsets = new HashMap<>();
         for (String item : list(required(key))) {
             var parts = OFFSET.matcher(item);
             if (!parts.matches()) {
                 throw new MillraceException(
-                        key + " cannot hold '" + item + "'", "Write it as 'partition:0,offset:42;partition:1,offset:300'.");
+                        key + " cannot hold '" + item + "'",
+                        "Write it as 'partition:0,offset:42;partition:1,offset:300'.");
             }
             offsets.put(Integer.valueOf(parts.group(1)), Long.valueOf(parts.group(2)));
         }

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.core.error.MillraceException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;

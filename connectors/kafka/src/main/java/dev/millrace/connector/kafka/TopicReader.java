@@ -168,7 +168,11 @@ final class TopicReader implements Feed.Reader {
                 failure instanceof LogTruncationException truncation ? truncation.divergentOffsets() : Map.of();
         failure.offsetOutOfRangePartitions().forEach((partition, position) -> {
             OffsetAndMetadata truncatedAt = truncations.get(partition);
-            LOG.warn("Offset {} is no longer in partition {} of {}", position, partition.partition(), clients.describe(partition.topic()));
+            LOG.warn(
+                    "Offset {} is no longer in partition {} of {}",
+                    position,
+                    partition.partition(),
+                    clients.describe(partition.topic()));
             if (truncatedAt != null) {
                 consumer.seek(partition, truncatedAt);
             } else {

@@ -45,7 +45,8 @@ final class TopicSurvey implements Feed.Survey {
     }
 
     static int partitionCount(Clients clients, String topic) {
-        try (Feed.Survey survey = new KafkaFeed(clients, Subscription.of(topic), Boundary.Edge.LATEST, null, List.of()).survey()) {
+        try (Feed.Survey survey =
+                new KafkaFeed(clients, Subscription.of(topic), Boundary.Edge.LATEST, null, List.of()).survey()) {
             return survey.endPositions().size();
         }
     }
@@ -87,7 +88,8 @@ final class TopicSurvey implements Feed.Survey {
     }
 
     private Set<TopicPartition> partitions(long deadline) throws InterruptedException {
-        List<PartitionInfo> partitions = new ArrayList<>(feed.topics().pattern() == null ? List.of() : matches(deadline));
+        List<PartitionInfo> partitions =
+                new ArrayList<>(feed.topics().pattern() == null ? List.of() : matches(deadline));
         for (String topic : feed.topics().names()) {
             partitions.addAll(partitionsOf(topic, deadline));
         }
@@ -100,7 +102,8 @@ final class TopicSurvey implements Feed.Survey {
         if (System.nanoTime() - nextListing >= 0) {
             Map<String, List<PartitionInfo>> all = consumer.listTopics(until(deadline));
             matches = all.entrySet().stream()
-                    .filter(topic -> !Topic.isInternal(topic.getKey()) && feed.topics().includes(topic.getKey()))
+                    .filter(topic ->
+                            !Topic.isInternal(topic.getKey()) && feed.topics().includes(topic.getKey()))
                     .flatMap(topic -> topic.getValue().stream())
                     .toList();
             nextListing = System.nanoTime() + TimeUnit.SECONDS.toNanos(all.size() / TOPICS_PER_SECOND);

@@ -1,6 +1,5 @@
 package dev.millrace.connector.kafka;
 
-import org.apache.kafka.clients.producer.ProducerRecord;
 import dev.millrace.core.connect.Feed;
 import dev.millrace.core.connect.Messages;
 import dev.millrace.core.error.MillraceException;
@@ -24,6 +23,7 @@ import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;

@@ -52,7 +52,8 @@ final class TransactionLog implements AutoCloseable {
             LOG.warn("{} has forgotten transaction {}, which is taken to be committed", clients, transaction.id());
             return true;
         } else if (found.state() != TransactionState.ONGOING) {
-            return found.state() == TransactionState.PREPARE_COMMIT || found.state() == TransactionState.COMPLETE_COMMIT;
+            return found.state() == TransactionState.PREPARE_COMMIT
+                    || found.state() == TransactionState.COMPLETE_COMMIT;
         } else if (found.producerId() != transaction.producerId() || found.producerEpoch() != transaction.epoch()) {
             return false;
         }
@@ -72,7 +73,8 @@ final class TransactionLog implements AutoCloseable {
     /** Aborts the open transactions with such ids, and fences their producers. */
     void abort(Predicate<String> ids) {
         clients.endpoint().call(() -> {
-            ListTransactionsOptions open = new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING));
+            ListTransactionsOptions open =
+                    new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING));
             List<String> chosen = admin.listTransactions(open).all().get().stream()
                     .map(TransactionListing::transactionalId)
                     .filter(ids)
@@ -93,7 +95,9 @@ final class TransactionLog implements AutoCloseable {
         return clients.endpoint()
                 .call(() -> {
                     try {
-                        return Optional.of(admin.describeTransactions(List.of(id)).description(id).get());
+                        return Optional.of(admin.describeTransactions(List.of(id))
+                                .description(id)
+                                .get());
                     } catch (ExecutionException e) {
                         if (e.getCause() instanceof TransactionalIdNotFoundException) {
                             return Optional.<TransactionDescription>empty();

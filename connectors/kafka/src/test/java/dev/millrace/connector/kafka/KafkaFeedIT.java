@@ -223,7 +223,12 @@ class KafkaFeedIT {
     }
 
     private Feed feed(Map<String, String> consumerSettings) {
-        return new KafkaFeed(new Clients(new Endpoint(cluster.address()), consumerSettings, Map.of()), Subscription.of(topic), Boundary.Committed.of("", consumerSettings, "latest"), null, List.of());
+        return new KafkaFeed(
+                new Clients(new Endpoint(cluster.address()), consumerSettings, Map.of()),
+                Subscription.of(topic),
+                Boundary.Committed.of("", consumerSettings, "latest"),
+                null,
+                List.of());
     }
 
     private Map<Integer, Long> startPositions(Map<String, String> consumerSettings) {

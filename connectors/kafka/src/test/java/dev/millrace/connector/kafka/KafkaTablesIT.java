@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.catalog.Definition;
-import dev.millrace.catalog.Definition;
 import dev.millrace.connector.flink.DeclaredTable;
 import dev.millrace.connector.flink.TableSink;
 import dev.millrace.connector.flink.TableSource;
@@ -69,17 +68,25 @@ class KafkaTablesIT {
             producer.send(new ProducerRecord<>(topic, 1, 1000L, null, "1,a")).get();
         }
         try (Admin admin = cluster.admin()) {
-            admin.alterConsumerGroupOffsets("g", Map.of(new TopicPartition(topic, 0), new OffsetAndMetadata(3))).all().get();
+            admin.alterConsumerGroupOffsets("g", Map.of(new TopicPartition(topic, 0), new OffsetAndMetadata(3)))
+                    .all()
+                    .get();
         }
-        assertThat(start("scan.startup.mode=earliest-offset properties.group.id=g")).isEqualTo(Map.of(0, 0L, 1, 0L));
-        assertThat(start("scan.startup.mode=latest-offset properties.group.id=g")).isEqualTo(Map.of(0, 4L, 1, 1L));
-        assertThat(start("scan.startup.mode=timestamp scan.startup.timestamp-millis=2500")).isEqualTo(Map.of(0, 2L, 1, 1L));
+        assertThat(start("scan.startup.mode=earliest-offset properties.group.id=g"))
+                .isEqualTo(Map.of(0, 0L, 1, 0L));
+        assertThat(start("scan.startup.mode=latest-offset properties.group.id=g"))
+                .isEqualTo(Map.of(0, 4L, 1, 1L));
+        assertThat(start("scan.startup.mode=timestamp scan.startup.timestamp-millis=2500"))
+                .isEqualTo(Map.of(0, 2L, 1, 1L));
         assertThat(start("scan.startup.mode=specific-offsets scan.startup.specific-offsets=partition:0,offset:1"))
                 .isEqualTo(Map.of(0, 1L, 1, 0L));
-        assertThat(start("properties.group.id=g properties.auto.offset.reset=latest")).isEqualTo(Map.of(0, 3L, 1, 1L));
-        assertThatThrownBy(() -> start("properties.group.id=g")).hasMessageStartingWith("no offset is committed for partition 1");
+        assertThat(start("properties.group.id=g properties.auto.offset.reset=latest"))
+                .isEqualTo(Map.of(0, 3L, 1, 1L));
+        assertThatThrownBy(() -> start("properties.group.id=g"))
+                .hasMessageStartingWith("no offset is committed for partition 1");
 
-        try (Feed.Survey survey = survey("scan.startup.mode=earliest-offset scan.bounded.mode=timestamp scan.bounded.timestamp-millis=2000")) {
+        try (Feed.Survey survey = survey(
+                "scan.startup.mode=earliest-offset scan.bounded.mode=timestamp scan.bounded.timestamp-millis=2000")) {
             assertThat(survey.finalPositions()).contains(Map.of(0, 1L, 1, 1L));
         }
     }
@@ -100,35 +107,66 @@ class KafkaTablesIT {
 
         assertThat(findings.byRow()).containsOnlyKeys(1);
         assertThat(cluster.consume(topic)).containsExactly("a", "keyless");
-        assertThat(read(table, List.of(1, 0), "timestamp", "headers", "topic", "partition", "offset", "leader-epoch", "timestamp-type"))
-                .containsExactly("[7, a, 5000000, {h=v}, " + topic + ", 0, 0, 0, CreateTime]", "the message has no key");
+        assertThat(read(
+                        table,
+                        List.of(1, 0),
+                        "timestamp",
+                        "headers",
+                        "topic",
+                        "partition",
+                        "offset",
+                        "leader-epoch",
+                        "timestamp-type"))
+                .containsExactly(
+                        "[7, a, 5000000, {h=v}, " + topic + ", 0, 0, 0, CreateTime]", "the message has no key");
     }
 
     @Test
     void upsertsAndTombstonesComeBackAsChanges() throws Exception {
-        DeclaredTable table = table(PEOPLE, "connector=upsert-kafka topic=" + topic + " key.format=json value.format=json");
-        write(table, List.of(), Changes.UPSERT, List.of(change(1, "a", Changes.INSERT), change(1, "b", Changes.UPDATE_AFTER), change(1, "b", Changes.DELETE)));
+        DeclaredTable table =
+                table(PEOPLE, "connector=upsert-kafka topic=" + topic + " key.format=json value.format=json");
+        write(
+                table,
+                List.of(),
+                Changes.UPSERT,
+                List.of(
+                        change(1, "a", Changes.INSERT),
+                        change(1, "b", Changes.UPDATE_AFTER),
+                        change(1, "b", Changes.DELETE)));
         try (KafkaProducer<String, String> producer = cluster.producer("acks", "all")) {
             producer.send(new ProducerRecord<>(topic, "{\"id\":2}", "")).get();
             producer.send(new ProducerRecord<>(topic, "{\"id\":\"x\"}", null)).get();
-            producer.send(new ProducerRecord<>(topic, "{\"id\":3}", "{\"id\":\"y\"}")).get();
+            producer.send(new ProducerRecord<>(topic, "{\"id\":3}", "{\"id\":\"y\"}"))
+                    .get();
         }
         assertThat(read(table, List.of(0, 1)))
                 .containsExactly(
-                        "[1, a, 2]", "[1, b, 2]", "[1, null, 3]",
-                        "in the key: Fail to deserialize at field: id", "Fail to deserialize at field: id");
+                        "[1, a, 2]",
+                        "[1, b, 2]",
+                        "[1, null, 3]",
+                        "in the key: Fail to deserialize at field: id",
+                        "Fail to deserialize at field: id");
     }
 
     @Test
     void aChangeLogKeepsItsRowsKeysAndMetadataTogether() throws Exception {
         DeclaredTable table = table(
                 PEOPLE,
-                "topic=" + topic + " format=debezium-json key.format=raw key.fields=name value.fields-include=EXCEPT_KEY"
+                "topic=" + topic
+                        + " format=debezium-json key.format=raw key.fields=name value.fields-include=EXCEPT_KEY"
                         + " scan.startup.mode=earliest-offset");
-        write(table, List.of(), Changes.RETRACT, List.of(change(1, "a", Changes.INSERT), change(1, "a", Changes.DELETE)));
+        write(
+                table,
+                List.of(),
+                Changes.RETRACT,
+                List.of(change(1, "a", Changes.INSERT), change(1, "a", Changes.DELETE)));
         try (KafkaProducer<String, String> producer = cluster.producer("acks", "all")) {
             producer.send(new ProducerRecord<>(topic, "a", null)).get();
-            producer.send(new ProducerRecord<>(topic, "b", "{\"before\":{\"id\":2},\"after\":{\"id\":3},\"op\":\"u\",\"source\":{\"db\":\"d\"}}")).get();
+            producer.send(new ProducerRecord<>(
+                            topic,
+                            "b",
+                            "{\"before\":{\"id\":2},\"after\":{\"id\":3},\"op\":\"u\",\"source\":{\"db\":\"d\"}}"))
+                    .get();
         }
         assertThat(read(table, List.of(0, 1), "offset", "value.source.database"))
                 .containsExactly("[1, a, 0, null, 0]", "[1, a, 1, null, 3]", "[2, b, 3, d, 1]", "[3, b, 3, d, 2]");
@@ -136,7 +174,8 @@ class KafkaTablesIT {
 
     @Test
     void aPatternsTopicsKeepTheirNumbersWhenMoreAppear() throws Exception {
-        DeclaredTable table = table(PEOPLE, "topic-pattern=" + topic + "-. format=csv scan.startup.mode=earliest-offset");
+        DeclaredTable table =
+                table(PEOPLE, "topic-pattern=" + topic + "-. format=csv scan.startup.mode=earliest-offset");
         assertThat(read(table, List.of(0), "topic")).isEmpty();
         cluster.produce(topic + "-b", 0, "1,x");
         assertThat(read(table, List.of(0), "topic")).containsExactly("[1, " + topic + "-b]");
@@ -145,11 +184,14 @@ class KafkaTablesIT {
                 table,
                 List.of("topic"),
                 Changes.APPEND,
-                List.of(List.of(2L, Text.of("y"), Text.of(topic + "-a")), List.of(3L, Text.of("z"), Text.of(topic + "-aa"))));
+                List.of(
+                        List.of(2L, Text.of("y"), Text.of(topic + "-a")),
+                        List.of(3L, Text.of("z"), Text.of(topic + "-aa"))));
         assertThat(findings.byRow()).containsOnlyKeys(1);
         assertThat(read(table, List.of(0), "topic")).containsExactly("[1, " + topic + "-b]", "[2, " + topic + "-a]");
 
-        DeclaredTable listed = table(PEOPLE, "topic=" + topic + "-b;" + topic + "-a format=csv scan.startup.mode=earliest-offset");
+        DeclaredTable listed =
+                table(PEOPLE, "topic=" + topic + "-b;" + topic + "-a format=csv scan.startup.mode=earliest-offset");
         assertThat(read(listed, List.of(0), "partition")).containsExactly("[2, 0]", "[1, 0]");
     }
 
@@ -228,18 +270,25 @@ class KafkaTablesIT {
             checkpoint = List.of(writer.snapshot(2));
         }
         try (Admin admin = cluster.admin()) {
-            admin.fenceProducers(List.of(PreparedTransaction.read(checkpoint).get(0).id())).all().get();
+            admin.fenceProducers(
+                            List.of(PreparedTransaction.read(checkpoint).get(0).id()))
+                    .all()
+                    .get();
         }
         List<byte[]> spoilt = checkpoint;
-        assertThatThrownBy(() -> openExactlyOnce(0, 1, spoilt)).hasMessageStartingWith("rows of the last checkpoint are lost");
+        assertThatThrownBy(() -> openExactlyOnce(0, 1, spoilt))
+                .hasMessageStartingWith("rows of the last checkpoint are lost");
     }
 
     @Test
     void aStreamGetsTransactionsByOneProperty() throws Exception {
         Definition.Stream stream = KafkaConnectorTest.stream(
                 Map.of("topic", topic, "kafka.broker.list", cluster.address(), "millrace.delivery", "exactly-once"));
-        try (Target.Writer writer = new KafkaConnector().target(stream, Map.of()).open(new Target.Context("job", 0, 1, List.of()))) {
-            writer.write(Batch.ofRows(List.of(DataType.BIGINT, DataType.STRING), List.of(List.of(1L, Text.of("a")))), new Findings());
+        try (Target.Writer writer =
+                new KafkaConnector().target(stream, Map.of()).open(new Target.Context("job", 0, 1, List.of()))) {
+            writer.write(
+                    Batch.ofRows(List.of(DataType.BIGINT, DataType.STRING), List.of(List.of(1L, Text.of("a")))),
+                    new Findings());
             writer.snapshot(1);
             assertThat(cluster.consume(topic)).isEmpty();
             writer.checkpointCompleted(1);
@@ -259,7 +308,9 @@ class KafkaTablesIT {
 
     private Target.Writer openExactlyOnce(int subtask, int parallelism, List<byte[]> restored) throws Exception {
         DeclaredTable table = table(
-                "id INT", "topic=" + topic + " format=csv sink.delivery-guarantee=exactly-once sink.transactional-id-prefix=" + topic);
+                "id INT",
+                "topic=" + topic + " format=csv sink.delivery-guarantee=exactly-once sink.transactional-id-prefix="
+                        + topic);
         return TestTables.shipped(TestTables.connector(table).sink(table).target(List.of(), Changes.APPEND))
                 .open(new Target.Context("job", subtask, parallelism, restored));
     }
@@ -273,7 +324,8 @@ class KafkaTablesIT {
     }
 
     private static DeclaredTable table(String columns, String options) {
-        DeclaredTable table = TestTables.declare(columns, options + " properties.bootstrap.servers=" + cluster.address());
+        DeclaredTable table =
+                TestTables.declare(columns, options + " properties.bootstrap.servers=" + cluster.address());
         List<String> notices = new ArrayList<>();
         TestTables.connector(table).check(table, notices::add);
         assertThat(notices).isEmpty();
@@ -305,7 +357,8 @@ class KafkaTablesIT {
             types.add(Changes.TYPE);
         }
         Findings findings = new Findings();
-        try (Target.Writer writer = TestTables.shipped(sink.target(metadata, changes)).open(new Target.Context("job", 0, 1, List.of()))) {
+        try (Target.Writer writer =
+                TestTables.shipped(sink.target(metadata, changes)).open(new Target.Context("job", 0, 1, List.of()))) {
             writer.write(Batch.ofRows(types, rows), findings);
             writer.finish();
         }
@@ -314,7 +367,8 @@ class KafkaTablesIT {
 
     /** Each row's values or problem, in the order of the partitions' numbers. */
     private List<String> read(DeclaredTable table, List<Integer> columns, String... metadata) throws Exception {
-        TableSource.Scan scan = TestTables.connector(table).source(table).scan(columns, List.of(metadata), OptionalLong.empty());
+        TableSource.Scan scan =
+                TestTables.connector(table).source(table).scan(columns, List.of(metadata), OptionalLong.empty());
         Feed feed = TestTables.shipped(scan.feed(directory.toString()));
         Decoder decoder = TestTables.shipped(scan.decoder()).create();
         List<String> lines = new ArrayList<>();

@@ -37,16 +37,21 @@ class KafkaTablesTest {
             topic=a format=csv key.fields-prefix=k_                     | table t has a 'key.fields-prefix', but
             topic=a format=csv sink.partitioner=com.example.Mine        | sink.partitioner cannot be 'com.example.Mine'
             topic=a format=csv sink.semantic=exactly-once               | table t cannot have the option 'sink.semantic'
+            topic=a format=csv scan.topic-partition-discovery.interval=0s | table t cannot have the option 'scan.topic-
             connector=upsert-kafka topic=a value.format=csv             | table t has no 'key.format'
             connector=upsert-kafka topic=a scan.startup.mode=timestamp  | table t cannot have the option 'scan.startup.mode'
             """)
     void anOptionThatCannotWorkIsRefused(String options, String message) {
-        assertThatThrownBy(() -> notices(options)).isInstanceOf(MillraceException.class).hasMessageStartingWith(message);
+        assertThatThrownBy(() -> notices(options))
+                .isInstanceOf(MillraceException.class)
+                .hasMessageStartingWith(message);
     }
 
     @Test
     void anOptionWithNoEffectIsNoted() {
-        assertThat(notices("topic=a format=csv csv.null-literal=x csv.feld-delimiter=; sink.parallelism=2 properties.acks=1"))
+        assertThat(
+                        notices(
+                                "topic=a format=csv csv.null-literal=x csv.feld-delimiter=; sink.parallelism=2 properties.acks=1"))
                 .containsExactly(
                         "'csv.feld-delimiter' is not an option of t; did you mean 'csv.field-delimiter'?",
                         "'sink.parallelism' has no effect: every part of a job has the job's parallelism");
@@ -55,8 +60,17 @@ class KafkaTablesTest {
     @Test
     void theDefaultStartNeedsAGroup() {
         DeclaredTable table = TestTables.declare("id INT", BROKER + "topic=a format=csv");
-        TableSource.Scan scan = TestTables.connector(table).source(table).scan(List.of(), List.of(), OptionalLong.empty());
+        TableSource.Scan scan =
+                TestTables.connector(table).source(table).scan(List.of(), List.of(), OptionalLong.empty());
         assertThatThrownBy(() -> scan.feed("unused")).hasMessageContaining("has no 'properties.group.id'");
+    }
+
+    @Test
+    void transactionsRefuseAProducerThatCouldLoseMessages() {
+        DeclaredTable table = TestTables.declare(
+                "id INT", BROKER + "topic=a format=csv sink.delivery-guarantee=exactly-once properties.acks=1");
+        assertThatThrownBy(() -> TestTables.connector(table).sink(table).target(List.of(), Changes.APPEND))
+                .hasMessage("delivery exactly once needs Kafka's idempotent producer");
     }
 
     @Test
@@ -66,7 +80,10 @@ class KafkaTablesTest {
         FlinkConnector connector = TestTables.connector(table);
         assertThat(List.of(
                                 connector.identity(table),
-                                connector.source(table).scan(List.of(), List.of(), OptionalLong.empty()).feed("unused"),
+                                connector
+                                        .source(table)
+                                        .scan(List.of(), List.of(), OptionalLong.empty())
+                                        .feed("unused"),
                                 connector.sink(table).target(List.of(), Changes.APPEND))
                         .toString())
                 .contains("127.0.0.1:1")
