@@ -107,7 +107,8 @@ public final class FlinkFormat implements Serializable {
                 schemas.deserializer(raw ? columns : withUnwantedAsText(columns, wanted), metadata),
                 types,
                 positions,
-                changes().hasKinds());
+                changes().hasKinds(),
+                new Complaints(columns, PlainJsonWriter.timeSeparator(Configuration.fromMap(options))));
         if (!raw) {
             return new TextDecoder(flink, plainReader(columns, wanted));
         }

@@ -2,7 +2,6 @@ package dev.millrace.flinkformat;
 
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.connect.Findings;
-import dev.millrace.core.connect.ProblemKind;
 import dev.millrace.rowdata.BatchBuilder;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -16,13 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers a batch from one of Flink's deserializers, a message at a time. */
 final class SchemaDecoder {
-    private static final int MAX_REASON_LENGTH = 300;
-
-    /** The JSON schemas follow a null where a message lacks a part that they need. */
-    private static final String LACKS_PARTS =
-            "the message lacks a part that its format needs; Debezium's with a \"payload\""
-                    + " need 'debezium-json.schema-include' = 'true', and only those";
-
+    private final Complaints complaints;
     private final DeserializationSchema<RowData> schema;
     private final BatchBuilder builder;
     private final ProjectedRowData projection;
@@ -46,7 +39,9 @@ final class SchemaDecoder {
             DeserializationSchema<RowData> schema,
             List<LogicalType> types,
             List<Integer> positions,
-            boolean withKinds) {
+            boolean withKinds,
+            Complaints complaints) {
+        this.complaints = complaints;
         this.schema = schema;
         this.builder = new BatchBuilder(types, withKinds);
         this.projection = ProjectedRowData.from(
@@ -62,10 +57,8 @@ final class SchemaDecoder {
         try {
             schema.deserialize(message, collector);
         } catch (IOException | RuntimeException e) {
-            setAside(
-                    row,
-                    e.getCause() instanceof NullPointerException ? LACKS_PARTS : Schemas.reasonForRow(e),
-                    findings);
+            Findings.Finding finding = complaints.about(e);
+            findings.setAside(row, finding.kind(), finding.reason());
             builder.addNulls();
             return 1;
         }
@@ -85,13 +78,5 @@ final class SchemaDecoder {
 
     Batch take() {
         return builder.take();
-    }
-
-    private static void setAside(int row, String reason, Findings findings) {
-        boolean lacksFields = reason.startsWith("Row length mismatch") || reason.startsWith("Some field is missing");
-        findings.setAside(
-                row,
-                lacksFields ? ProblemKind.SHORT : ProblemKind.UNPARSABLE,
-                reason.length() > MAX_REASON_LENGTH ? reason.substring(0, MAX_REASON_LENGTH) + "..." : reason);
     }
 }

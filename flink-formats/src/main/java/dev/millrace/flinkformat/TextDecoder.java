@@ -1,5 +1,7 @@
 package dev.millrace.flinkformat;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.BytesVector;
 import dev.millrace.core.batch.RowNumbers;
@@ -39,6 +41,9 @@ record TextDecoder(SchemaDecoder flink, @Nullable PlainReader plain) implements 
             } else if (doubtful.get(message)) {
                 byte[] text = Arrays.copyOfRange(lines.bytes(), lines.starts()[message], lines.ends()[message]);
                 rows = flink.add(text, rowCount, findings);
+                if (findings.isRemoved(rowCount) && new String(text, UTF_8).isBlank()) {
+                    findings.skip(rowCount);
+                }
             }
             for (int row = 0; row < rows; row++) {
                 messageOfRow.add(message);

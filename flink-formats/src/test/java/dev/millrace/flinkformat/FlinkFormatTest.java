@@ -52,15 +52,30 @@ class FlinkFormatTest {
                 .containsExactly(
                         "0 unparsable: Missing closing quote for value",
                         "1 2|o\"k",
-                        "2 unparsable: Fail to deserialize at field: id: For input string: \"x\"");
+                        "2 unparsable: cannot read column id as INT");
     }
 
     @Test
     void marksLineEndsAndEmptyMessagesGiveTheCleanResult() {
-        assertThat(read(format("csv"), PEOPLE, "\uFEFF1,a", "", "2,b\r\n", "\r\n", null, "\uFEFF+3,c\n"))
+        assertThat(read(format("csv"), PEOPLE, "\uFEFF1,a", "", "2,b\r\n", "\r\n", null, "\uFEFF+3,c\n", "  "))
                 .containsExactly("0 1|a", "2 2|b", "5 3|c");
         assertThat(read(format("json"), PEOPLE, "\uFEFF{\"id\":1}\r\n", "", null))
                 .containsExactly("0 1|NULL");
+    }
+
+    @Test
+    void aProblemSaysHowTheValueIsWritten() {
+        assertThat(read(format("csv"), columns("price DECIMAL(4, 2), sold DATE"), ",2026-01-31", "1,31/01/2026"))
+                .containsExactly(
+                        "0 unparsable: cannot read column price as DECIMAL(4, 2): it is empty, which in CSV is NULL only"
+                                + " with 'csv.null-literal' = ''",
+                        "1 unparsable: cannot read column sold as DATE, which is written like 2026-01-31");
+        assertThat(read(
+                        format("canal-json"),
+                        columns("sold TIMESTAMP(3)"),
+                        "{\"type\":\"INSERT\",\"data\":[{\"sold\":1}]}"))
+                .containsExactly(
+                        "0 unparsable: cannot read column sold as TIMESTAMP(3), which is written like 2026-01-31 23:59:59");
     }
 
     @Test
@@ -79,11 +94,7 @@ class FlinkFormatTest {
                         "[{\"id\":4},{\"id\":\"x\"}]",
                         "{\"id\":5}"))
                 .containsExactly(
-                        "0 1|NULL",
-                        "1 2|NULL",
-                        "1 3|NULL",
-                        "2 unparsable: Fail to deserialize at field: id",
-                        "3 5|NULL");
+                        "0 1|NULL", "1 2|NULL", "1 3|NULL", "2 unparsable: cannot read column id as INT", "3 5|NULL");
     }
 
     @ParameterizedTest

@@ -191,8 +191,10 @@ class SameAsFlinkTest {
                 if (message.length > 0 && random.nextInt(20) == 0) {
                     message[random.nextInt(message.length)] = (byte) random.nextInt(256);
                 }
-                // Empty messages and line ends are cleaned on purpose.
-                if (message.length > 0 && message[message.length - 1] != '\n' && message[message.length - 1] != '\r') {
+                // Blank messages and line ends are cleaned on purpose.
+                if (!new String(message, UTF_8).isBlank()
+                        && message[message.length - 1] != '\n'
+                        && message[message.length - 1] != '\r') {
                     messages.append(Text.of(message));
                 }
             }

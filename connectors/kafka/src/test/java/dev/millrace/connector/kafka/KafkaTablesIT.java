@@ -144,8 +144,8 @@ class KafkaTablesIT {
                         "[1, a, 2]",
                         "[1, b, 2]",
                         "[1, null, 3]",
-                        "in the key: Fail to deserialize at field: id",
-                        "Fail to deserialize at field: id");
+                        "in the key: cannot read column id as INT",
+                        "cannot read column id as INT");
     }
 
     @Test
