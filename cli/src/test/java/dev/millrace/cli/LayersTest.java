@@ -86,6 +86,7 @@ class LayersTest {
                         "operator.join",
                         "operator.sort",
                         "operator.flow",
+                        "operator.journal",
                         "operator.state"),
                 "org.apache.flink..");
     }

@@ -51,7 +51,7 @@ class AggregationTest {
             List.of(List.of(), List.of(0), List.of(1), List.of(1), List.of(0, 1), List.of(3, 5));
 
     static IntStream seeds() {
-        return IntStream.range(0, 150);
+        return IntStream.range(0, Integer.getInteger("seeds", 150));
     }
 
     @ParameterizedTest
@@ -78,13 +78,16 @@ class AggregationTest {
         }
     }
 
-    @Test
-    void infiniteWindowOnSystemTimeYieldsEverySlideButThoseMissedWhileDown() {
+    @ParameterizedTest
+    @ValueSource(longs = {0, Long.MAX_VALUE})
+    void infiniteWindowOnSystemTimeYieldsEverySlideButThoseMissedWhileDown(long budget) {
         Subtasks subtasks = new Subtasks(countByNumber(WindowSpec.INFINITE, true), 2);
+        subtasks.budget = budget;
         subtasks.accept(0, Stamp.at(3), numbers(7, 8));
         subtasks.advance(20, 0);
         subtasks.accept(0, Stamp.at(25), numbers(7, 8));
         subtasks.restore(3);
+        subtasks.advance(40, 55);
         subtasks.advance(70, 55);
 
         assertThat(subtasks.results)

@@ -19,7 +19,10 @@ import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** Feeds an operation seeded random rows, some of them late, between watermarks, checkpoints and restores. */
+/**
+ * Feeds an operation seeded random rows, some of them late, between watermarks, checkpoints and restores. With
+ * two seeds in three its memory is scarce, and changes as it goes.
+ */
 final class RandomHistory {
     static final DataType NARROW = new DataType.Decimal(18, 2);
     static final DataType WIDE = new DataType.Decimal(28, 2);
@@ -32,6 +35,9 @@ final class RandomHistory {
             NARROW,
             new DataType.ArrayOf(DataType.INT));
 
+    /** From so little that every key is crowded, to enough for spilled state to come back. */
+    private static final long[] BUDGETS = {0, 1_000, 4_000, 20_000, 100_000, Long.MAX_VALUE};
+
     private record Event(int input, long time, long watermark, List<Object> row) {}
 
     final Random random;
@@ -39,6 +45,7 @@ final class RandomHistory {
 
     private final long origin;
     private final int distinctValues;
+    private final boolean scarce;
     private final List<Event> events = new ArrayList<>();
 
     RandomHistory(int seed) {
@@ -46,6 +53,7 @@ final class RandomHistory {
         slide = 1L + random.nextInt(6);
         origin = random.nextInt(10);
         distinctValues = 2 + random.nextInt(20);
+        scarce = random.nextInt(3) > 0;
     }
 
     WindowGrid randomGrid() {
@@ -65,6 +73,9 @@ final class RandomHistory {
         long now = -40;
         long watermark = Watermarks.NONE;
         for (int step = 0; step < 100; step++) {
+            if (scarce && step % 17 == 0) {
+                subtasks.budget = BUDGETS[random.nextInt(BUDGETS.length)];
+            }
             now += random.nextInt(40) == 0 ? 100 : random.nextInt(3);
             long time = now - (random.nextInt(5) == 0 ? random.nextInt(25) : 0);
             int input = random.nextInt(inputs);

@@ -12,22 +12,21 @@ import dev.millrace.operator.flow.Destination;
 import dev.millrace.operator.flow.Flow;
 import dev.millrace.operator.flow.Routing;
 import dev.millrace.operator.flow.Stage;
-import dev.millrace.operator.state.PageStore;
-import dev.millrace.operator.state.PagedJournal;
+import dev.millrace.operator.journal.PageStore;
+import dev.millrace.operator.journal.WindowState;
+import dev.millrace.operator.state.StateSize;
 import dev.millrace.operator.window.RowSink;
 import dev.millrace.operator.window.Stamp;
 import dev.millrace.operator.window.Watermarks;
 import dev.millrace.operator.window.WindowOperation;
-import dev.millrace.operator.window.WindowProcessor;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * Runs an operation as several subtasks, with the real routing, journal and page format but no Flink. A restore builds
@@ -41,15 +40,17 @@ final class Subtasks {
 
     final List<Result> results = new ArrayList<>();
 
+    /** Each subtask's memory. It may be changed at any time. */
+    long budget = Long.MAX_VALUE;
+
     private final WindowOperation operation;
     private final MemoryPages pages = new MemoryPages();
-    private final List<PagedJournal> journals = new ArrayList<>();
-    private final List<WindowProcessor<?>> processors = new ArrayList<>();
+    private final List<WindowState> processors = new ArrayList<>();
     private final List<RowSink> ports = new ArrayList<>();
 
     Subtasks(WindowOperation operation, int parallelism) {
         this.operation = operation;
-        start(parallelism, Long.MIN_VALUE);
+        start(parallelism);
     }
 
     /** An aggregate has one input, which feeds all its ports. */
@@ -65,12 +66,22 @@ final class Subtasks {
 
     void checkpoint() {
         ports.forEach(port -> port.release(Watermarks.END));
-        journals.forEach(PagedJournal::save);
+        processors.forEach(WindowState::save);
     }
 
     void restore(int parallelism) {
         checkpoint();
-        start(parallelism, processors.get(0).fired());
+        long fired = processors.get(0).fired();
+        start(parallelism);
+        processors.forEach(processor -> processor.restore(fired));
+    }
+
+    StateSize size() {
+        return processors.stream().map(WindowState::size).reduce(StateSize.NONE, StateSize::plus);
+    }
+
+    long pagesRead() {
+        return pages.read;
     }
 
     long storedBytes() {
@@ -81,17 +92,12 @@ final class Subtasks {
                 .sum();
     }
 
-    private void start(int parallelism, long fired) {
-        journals.clear();
+    private void start(int parallelism) {
         processors.clear();
         ports.clear();
         for (int subtask = 0; subtask < parallelism; subtask++) {
-            PagedJournal journal = new PagedJournal(operation, pages, subtask, parallelism);
-            WindowProcessor<?> processor = operation.open(journal, this::collect, CONTEXT);
-            processor.resumeAfter(fired);
-            journal.replay(processor);
-            journals.add(journal);
-            processors.add(processor);
+            processors.add(
+                    new WindowState(operation, pages, subtask, parallelism, () -> budget, this::collect, CONTEXT));
         }
         Dispatcher dispatcher = new Dispatcher(Stage.SOURCE, parallelism - 1, parallelism, (stage, parcel) -> {
             Parcel.Rows rows = (Parcel.Rows) parcel;
@@ -109,10 +115,11 @@ final class Subtasks {
 
     private static final class MemoryPages implements PageStore {
         private final Map<Integer, Map<Long, byte[]>> byGroup = new HashMap<>();
+        private long read;
 
         @Override
         public void put(int group, long page, byte[] bytes) {
-            assertThat(byGroup.computeIfAbsent(group, unused -> new TreeMap<>()).put(page, bytes))
+            assertThat(byGroup.computeIfAbsent(group, unused -> new HashMap<>()).put(page, bytes))
                     .isNull();
         }
 
@@ -122,9 +129,14 @@ final class Subtasks {
         }
 
         @Override
-        public Collection<byte[]> takeAll(int group) {
-            return Objects.requireNonNullElse(byGroup.remove(group), Map.<Long, byte[]>of())
-                    .values();
+        public byte[] get(int group, long page) {
+            read++;
+            return Objects.requireNonNull(byGroup.get(group).get(page));
+        }
+
+        @Override
+        public LongStream numbers(int group) {
+            return byGroup.getOrDefault(group, Map.of()).keySet().stream().mapToLong(Long::longValue);
         }
     }
 }

@@ -11,9 +11,11 @@ public final class BatchList {
     private final List<Batch> batches = new ArrayList<>();
     private RowBuffer tail = new RowBuffer();
     private long rows;
+    private long byteSize;
 
     public void add(Batch batch) {
         rows += batch.size();
+        byteSize += batch.byteSize();
         if (batch.size() >= SMALL_BATCH_ROWS) {
             closeTail();
             batches.add(batch);
@@ -27,6 +29,10 @@ public final class BatchList {
 
     public long rows() {
         return rows;
+    }
+
+    public long byteSize() {
+        return byteSize;
     }
 
     public List<Batch> batches() {

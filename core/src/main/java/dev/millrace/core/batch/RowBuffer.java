@@ -28,6 +28,17 @@ public final class RowBuffer {
         return size;
     }
 
+    /** About how much heap it takes. Unlike {@link Batch#byteSize}, this looks at no row. */
+    public long memoryBytes() {
+        long bytes = 0;
+        for (Vector column : columns) {
+            bytes += (long) Long.BYTES * column.capacity();
+            bytes += column instanceof BytesVector texts ? texts.bytes().length : 0;
+            bytes += column instanceof ObjectVector ? column.byteSize() : 0;
+        }
+        return bytes;
+    }
+
     /** The rows so far. The batch shares this buffer's vectors, so hand it on only after the last append. */
     public Batch view() {
         return new Batch(columns, size);

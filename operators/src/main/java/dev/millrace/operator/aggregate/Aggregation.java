@@ -1,14 +1,19 @@
 package dev.millrace.operator.aggregate;
 
+import dev.millrace.core.batch.Batch;
 import dev.millrace.core.type.DataType;
 import dev.millrace.core.type.Storage;
 import dev.millrace.expression.EvaluationContext;
 import dev.millrace.expression.Expr;
+import dev.millrace.operator.key.KeyWords;
+import dev.millrace.operator.window.CrowdedKey;
+import dev.millrace.operator.window.Firing;
 import dev.millrace.operator.window.Journal;
 import dev.millrace.operator.window.RowSink;
 import dev.millrace.operator.window.WindowGrid;
 import dev.millrace.operator.window.WindowOperation;
 import dev.millrace.operator.window.WindowProcessor;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -34,6 +39,11 @@ public record Aggregation(
         boolean yieldsOnlyChanges)
         implements WindowOperation {
     static final int EVERY_ROW = -1;
+
+    public Aggregation {
+        yieldsEverySlide &= grid.isInfinite();
+        yieldsOnlyChanges &= grid.isInfinite();
+    }
 
     @Override
     public List<WindowGrid> grids() {
@@ -77,8 +87,8 @@ public record Aggregation(
     /** The half after it. */
     @Override
     public WindowProcessor<?> open(Journal journal, RowSink output, EvaluationContext context) {
-        if (grid.isInfinite()) {
-            return new InfiniteAggregator(this, journal, output);
+        if (keepsTotals()) {
+            return new RunningAggregator(this, journal, output);
         }
         return grid.overlaps() || !distinctCalls().isEmpty()
                 ? new SlidingAggregator(this, journal, output)
@@ -86,9 +96,44 @@ public record Aggregation(
     }
 
     @Override
+    public void fireCrowded(CrowdedKey key, Firing firing) {
+        CrowdedGroup.fire(this, key, firing);
+    }
+
+    @Override
+    public boolean spreads(int port) {
+        return port > 0;
+    }
+
+    @Override
+    public boolean mergesRows() {
+        return true;
+    }
+
+    @Override
+    public List<Batch> merge(int port, Iterable<Batch> rows) {
+        GroupTable table = new GroupTable(mergingLayout(port), 0);
+        KeyWords scratch = new KeyWords();
+        rows.forEach(batch -> table.add(batch, scratch));
+        List<Batch> merged = new ArrayList<>();
+        table.forEachBatch(merged::add);
+        return merged;
+    }
+
+    @Override
+    public boolean keepsTotals() {
+        return grid.isInfinite() || (grid.cumulative() && grid.overlaps());
+    }
+
+    @Override
+    public boolean growsWithoutEnd() {
+        return grid.isInfinite() && (!groupKeys.isEmpty() || calls.stream().anyMatch(AggregateCall::distinct));
+    }
+
+    @Override
     public String describe() {
         String totals = yieldsOnlyChanges ? "running totals, of which it yields those that changed" : "running totals";
-        String method = grid.isInfinite() ? totals : grid.overlaps() ? "panes in two stacks" : "one table per window";
+        String method = keepsTotals() ? totals : grid.overlaps() ? "panes in two stacks" : "one table per window";
         return "WindowAggregate (" + method + ", pre-aggregated before the shuffle)";
     }
 

@@ -10,9 +10,13 @@ import org.jspecify.annotations.Nullable;
 
 /** SUM of wide decimals, and MIN and MAX of text and boxed values. */
 final class BoxedFold implements Fold {
+    /** A reference, and a decimal or the headers of some text. */
+    private static final long BYTES_PER_GROUP = 48;
+
     private final AggregateCall.Kind kind;
     private final Storage storage;
     private @Nullable Object[] results = new Object[0];
+    private long textBytes;
 
     BoxedFold(AggregateCall.Kind kind, Storage storage) {
         this.kind = kind;
@@ -39,7 +43,7 @@ final class BoxedFold implements Fold {
                 results[groups[i]] = ((BigDecimal) result).add((BigDecimal) value);
             } else if (result == null || BoxedOrder.compare(value, result) * better > 0) {
                 // A copy, since a view would keep all its neighbours' bytes alive.
-                results[groups[i]] = value instanceof Text text ? Text.of(text.toByteArray()) : value;
+                put(groups[i], value instanceof Text text ? Text.of(text.toByteArray()) : value);
             }
         }
     }
@@ -56,7 +60,18 @@ final class BoxedFold implements Fold {
     @Override
     public void set(int[] groups, Vector values, int count) {
         for (int i = 0; i < count; i++) {
-            results[groups[i]] = values.boxed(i);
+            put(groups[i], values.boxed(i));
         }
+    }
+
+    @Override
+    public long memoryBytes() {
+        return BYTES_PER_GROUP * results.length + textBytes;
+    }
+
+    private void put(int group, @Nullable Object value) {
+        textBytes -= results[group] instanceof Text text ? text.length() : 0;
+        textBytes += value instanceof Text text ? text.length() : 0;
+        results[group] = value;
     }
 }

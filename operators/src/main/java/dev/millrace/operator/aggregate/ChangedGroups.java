@@ -23,6 +23,10 @@ final class ChangedGroups {
         }
     }
 
+    long memoryBytes() {
+        return (1L + Integer.BYTES) * ids.length;
+    }
+
     boolean isEmpty() {
         return size == 0;
     }

@@ -31,6 +31,7 @@ final class DistinctValues {
     private int[] groupOfPair = new int[0];
 
     private long[] counts = new long[0];
+    private long listedPairs;
 
     DistinctValues(int groupColumns, int pairColumns, FoldType foldType) {
         this.groupColumns = groupColumns;
@@ -41,6 +42,12 @@ final class DistinctValues {
 
     int size() {
         return pairs.size();
+    }
+
+    long memoryBytes() {
+        return pairs.memoryBytes()
+                + Integer.BYTES * (groupOfPair.length + listedPairs)
+                + (long) Long.BYTES * counts.length;
     }
 
     /** Adds pairs that stay until {@code lastWindow}. Those with a NULL argument do not count. */
@@ -59,6 +66,7 @@ final class DistinctValues {
             pairsByLastWindow
                     .computeIfAbsent(lastWindow, unused -> new ArrayList<>())
                     .add(ids);
+            listedPairs += ids.length;
         }
     }
 
@@ -87,6 +95,7 @@ final class DistinctValues {
     void expire(long window) {
         while (!pairsByLastWindow.isEmpty() && pairsByLastWindow.firstKey() <= window) {
             for (int[] ids : pairsByLastWindow.pollFirstEntry().getValue()) {
+                listedPairs -= ids.length;
                 for (int id : ids) {
                     if (pairs.lastWindow(id) <= window && groupOfPair[id] != NO_GROUP) {
                         counts[groupOfPair[id]]--;
@@ -107,6 +116,7 @@ final class DistinctValues {
         Map<Long, List<int[]>> oldExpiries = new TreeMap<>(pairsByLastWindow);
         pairs = new LiveKeys(pairColumns, 0);
         pairsByLastWindow.clear();
+        listedPairs = 0;
         groupOfPair = new int[0];
         counts = new long[0];
         oldExpiries.forEach((lastWindow, lists) -> lists.forEach(ids -> {

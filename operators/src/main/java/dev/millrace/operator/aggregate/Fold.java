@@ -18,6 +18,9 @@ interface Fold {
     /** Puts back what {@link #get} gave. */
     void set(int[] groups, Vector results, int count);
 
+    /** About how much heap it takes. */
+    long memoryBytes();
+
     static int grownCapacity(int capacity, int groups) {
         return Math.max(groups, capacity + (capacity >> 1));
     }

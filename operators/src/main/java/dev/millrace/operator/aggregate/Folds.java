@@ -30,4 +30,12 @@ final class Folds {
             folds.get(index).set(groups, results.get(index), count);
         }
     }
+
+    long memoryBytes() {
+        long bytes = 0;
+        for (Fold fold : folds) {
+            bytes += fold.memoryBytes();
+        }
+        return bytes;
+    }
 }

@@ -30,6 +30,10 @@ final class GroupTable {
         return keys.size();
     }
 
+    long memoryBytes() {
+        return keys.memoryBytes() + folds.memoryBytes();
+    }
+
     long rowsAdded() {
         return rowsAdded;
     }

@@ -35,6 +35,11 @@ abstract class PaneAggregator extends WindowProcessor<GroupTable> {
         compactJournal(pane, table.size(), table::forEachBatch);
     }
 
+    @Override
+    protected final long bytes(GroupTable table) {
+        return table.memoryBytes();
+    }
+
     /** Keeps a pane's journal in proportion to its groups, at a constant cost for each row journalled. */
     final void compactJournal(Pane pane, int groups, Consumer<Consumer<Batch>> currentRows) {
         if (journal.rows(pane) > 3L * groups + ROWS_NOT_WORTH_COMPACTING) {

@@ -43,6 +43,11 @@ abstract class PrimitiveFold implements Fold {
         add(groups, results, count);
     }
 
+    @Override
+    public long memoryBytes() {
+        return (1L + Long.BYTES) * seen.length;
+    }
+
     /** Which of the groups have seen no value, or null if all have. */
     final boolean @Nullable [] unseen(int[] groups, int count) {
         boolean[] unseen = new boolean[count];

@@ -36,6 +36,10 @@ final class SlidingAggregator extends PaneAggregator {
             return BatchReader.read(packed, 0).columns();
         }
 
+        long memoryBytes() {
+            return (long) Integer.BYTES * groups.length + packed.length;
+        }
+
         void addTo(Folds folds) {
             folds.add(groups, values(), groups.length);
         }
@@ -49,6 +53,7 @@ final class SlidingAggregator extends PaneAggregator {
     private final List<Slice> stragglers = new ArrayList<>();
     private Folds front;
     private Folds back;
+    private long sliceBytes;
     private long backExpiry = Long.MAX_VALUE;
 
     SlidingAggregator(Aggregation aggregation, Journal journal, RowSink output) {
@@ -74,6 +79,11 @@ final class SlidingAggregator extends PaneAggregator {
     }
 
     @Override
+    protected long admittedBytes() {
+        return groups.memoryBytes() + front.memoryBytes() + back.memoryBytes() + sliceBytes;
+    }
+
+    @Override
     protected void fire(long window, Consumer<Batch> results) {
         List<Folds> parts = new ArrayList<>(List.of(front, back));
         if (!stragglers.isEmpty()) {
@@ -83,9 +93,10 @@ final class SlidingAggregator extends PaneAggregator {
         }
         groups.yieldRows(window, parts, results);
 
-        stragglers.removeIf(slice -> slice.lastWindow() <= window);
+        removeExpired(stragglers, window);
         while (!frontSlices.isEmpty() && frontSlices.getFirst().lastWindow() <= window) {
             Slice expired = frontSlices.removeFirst();
+            sliceBytes -= expired.memoryBytes();
             front.set(expired.groups(), expired.values(), expired.groups().length);
         }
         if (backExpiry <= window) {
@@ -107,7 +118,7 @@ final class SlidingAggregator extends PaneAggregator {
 
     /** By now the front and the stragglers have expired, so no fold holds a group id and groups can be renumbered. */
     private void flip(long window) {
-        backSlices.removeIf(slice -> slice.lastWindow() <= window);
+        removeExpired(backSlices, window);
         backSlices.sort(Comparator.comparingLong(Slice::lastWindow));
         groups.compact(window + 1)
                 .ifPresent(newIds ->
@@ -117,17 +128,27 @@ final class SlidingAggregator extends PaneAggregator {
         backExpiry = Long.MAX_VALUE;
         while (!backSlices.isEmpty()) {
             Slice slice = backSlices.remove(backSlices.size() - 1);
+            sliceBytes -= slice.memoryBytes();
             List<Vector> before = front.get(slice.groups(), slice.groups().length);
             slice.addTo(front);
             frontSlices.addFirst(slice(slice.lastWindow(), slice.groups(), before));
         }
     }
 
+    private void removeExpired(List<Slice> slices, long window) {
+        for (Slice slice : slices) {
+            sliceBytes -= slice.lastWindow() <= window ? slice.memoryBytes() : 0;
+        }
+        slices.removeIf(slice -> slice.lastWindow() <= window);
+    }
+
     private Slice slice(long lastWindow, int[] groupIds, List<Vector> values) {
-        return new Slice(
+        Slice slice = new Slice(
                 lastWindow,
                 groupIds,
                 writer.write(new Batch(values, groupIds.length)).toByteArray());
+        sliceBytes += slice.memoryBytes();
+        return slice;
     }
 
     private Folds newFolds() {

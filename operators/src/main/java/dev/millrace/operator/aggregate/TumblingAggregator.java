@@ -25,6 +25,11 @@ final class TumblingAggregator extends PaneAggregator {
     }
 
     @Override
+    protected long admittedBytes() {
+        return 0;
+    }
+
+    @Override
     protected void fire(long window, Consumer<Batch> results) {
         requireNonNull(current)
                 .forEachBatch(rows -> results.accept(layout.keys(rows).beside(layout.finish(layout.values(rows)))));

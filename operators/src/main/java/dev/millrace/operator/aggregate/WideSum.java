@@ -60,6 +60,11 @@ final class WideSum extends PrimitiveFold {
     }
 
     @Override
+    public long memoryBytes() {
+        return super.memoryBytes() + (long) Long.BYTES * highs.length;
+    }
+
+    @Override
     void resize(int capacity) {
         lows = Arrays.copyOf(lows, capacity);
         highs = Arrays.copyOf(highs, capacity);

@@ -37,6 +37,14 @@ final class WindowGroups {
         return groups.size();
     }
 
+    long memoryBytes() {
+        long bytes = groups.memoryBytes();
+        for (DistinctValues values : distinct) {
+            bytes += values.memoryBytes();
+        }
+        return bytes;
+    }
+
     /** Adds the groups of partial results, and returns their ids. */
     int[] admit(Batch partials, long lastWindow) {
         int[] ids = groups.idsOf(layout.keys(partials), scratch);

@@ -47,6 +47,10 @@ final class JoinIndex {
         }
     }
 
+    long memoryBytes() {
+        return keys.memoryBytes() + left.memoryBytes() + right.memoryBytes();
+    }
+
     void forEachSharedKey(PartnerConsumer consumer) {
         for (int key = shared.nextSetBit(0); key >= 0; key = shared.nextSetBit(key + 1)) {
             int leftCount = left.walk(key);

@@ -34,6 +34,7 @@ final class JoinSide {
 
     private int[] walked = new int[16];
     private int liveRows;
+    private int keyedRows;
 
     JoinSide(WindowJoin.Input input) {
         this.input = input;
@@ -45,6 +46,15 @@ final class JoinSide {
 
     int expiredRows() {
         return rows.size() - liveRows;
+    }
+
+    /** How many of the rows that it was ever given could find a partner. */
+    int keyedRows() {
+        return keyedRows;
+    }
+
+    long memoryBytes() {
+        return rows.memoryBytes() + Integer.BYTES * ((long) nextRows.length + chains.length + walked.length);
     }
 
     void reserveKeys(int keyCount) {
@@ -65,6 +75,7 @@ final class JoinSide {
         for (int i = 0; i < keys.length; i++) {
             if (keys[i] != NONE) {
                 link(keys[i], start + i);
+                keyedRows++;
             }
         }
         runs.add(new Run(lastWindow, start, rows.size()));

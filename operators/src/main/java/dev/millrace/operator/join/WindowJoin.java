@@ -4,6 +4,8 @@ import dev.millrace.core.type.DataType;
 import dev.millrace.expression.EvaluationContext;
 import dev.millrace.expression.Expr;
 import dev.millrace.operator.window.BoundsColumns;
+import dev.millrace.operator.window.CrowdedKey;
+import dev.millrace.operator.window.Firing;
 import dev.millrace.operator.window.Journal;
 import dev.millrace.operator.window.RowSink;
 import dev.millrace.operator.window.WindowGrid;
@@ -42,6 +44,12 @@ public record WindowJoin(
     @Override
     public WindowProcessor<?> open(Journal journal, RowSink output, EvaluationContext context) {
         return new Joiner(this, journal, output, context);
+    }
+
+    @Override
+    public void fireCrowded(CrowdedKey key, Firing firing) {
+        BlockJoiner joiner = new BlockJoiner(this, firing.context());
+        firing.forEachWindow(key, window -> joiner.fire(key, window, firing.results(window)));
     }
 
     @Override

@@ -34,6 +34,12 @@ public final class KeyTable {
         return size;
     }
 
+    /** A table that is nearly full counts as it will be when it has doubled, so that it can be spilled first. */
+    public long memoryBytes() {
+        long arrays = (long) Integer.BYTES * slots.length + (long) Long.BYTES * words.length;
+        return (size > capacity - capacity / 32 ? 2 * arrays : arrays) + keys.memoryBytes();
+    }
+
     /** The keys with the first {@code count} of the given ids. */
     public Batch keys(int[] ids, int count) {
         return keys.view().gather(ids, count);

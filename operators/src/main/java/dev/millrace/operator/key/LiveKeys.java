@@ -17,6 +17,10 @@ public final class LiveKeys {
         return table.size();
     }
 
+    public long memoryBytes() {
+        return table.memoryBytes() + (long) Long.BYTES * lastWindows.length;
+    }
+
     public Batch keys(int[] ids, int count) {
         return table.keys(ids, count);
     }

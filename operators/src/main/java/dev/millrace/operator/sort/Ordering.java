@@ -55,18 +55,25 @@ public record Ordering(List<SortKey> keys, long offset, long limit) implements S
     }
 
     private int compare(Batch rows, int left, int right) {
+        int order = compare(rows, left, rows, right);
+        return order != 0 ? order : Integer.compare(left, right);
+    }
+
+    /** Zero for rows that tie. */
+    int compare(Batch lefts, int left, Batch rights, int right) {
         for (SortKey key : keys) {
-            Vector column = rows.column(key.column());
+            Vector one = lefts.column(key.column());
+            Vector other = rights.column(key.column());
             int order;
-            if (column.isNull(left) || column.isNull(right)) {
-                order = Boolean.compare(column.isNull(left), column.isNull(right)) * (key.nullsFirst() ? -1 : 1);
+            if (one.isNull(left) || other.isNull(right)) {
+                order = Boolean.compare(one.isNull(left), other.isNull(right)) * (key.nullsFirst() ? -1 : 1);
             } else {
-                order = key.descending() ? column.compare(right, column, left) : column.compare(left, column, right);
+                order = key.descending() ? other.compare(right, one, left) : one.compare(left, other, right);
             }
             if (order != 0) {
                 return order;
             }
         }
-        return Integer.compare(left, right);
+        return 0;
     }
 }

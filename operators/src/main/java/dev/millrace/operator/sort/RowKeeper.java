@@ -20,10 +20,14 @@ final class RowKeeper extends WindowProcessor<RowKeeper.Held> {
         private BatchList rows = new BatchList();
     }
 
-    private record Admitted(long lastWindow, List<Batch> batches) {}
+    private record Admitted(long lastWindow, List<Batch> batches, long bytes) {}
+
+    /** Sorting boxes each row's number, and lists it twice. */
+    private static final int SORTING_BYTES_PER_ROW = 32;
 
     private final @Nullable Ordering ordering;
     private final List<Admitted> admitted = new ArrayList<>();
+    private long admittedBytes;
 
     RowKeeper(WindowRows operation, Journal journal, RowSink output) {
         super(operation.grids(), journal, output);
@@ -48,8 +52,20 @@ final class RowKeeper extends WindowProcessor<RowKeeper.Held> {
     }
 
     @Override
+    protected long bytes(Held held) {
+        long bytes = held.rows.byteSize();
+        return ordering == null ? bytes : 2 * bytes + SORTING_BYTES_PER_ROW * held.rows.rows();
+    }
+
+    @Override
     protected void admit(Pane pane, Held held) {
-        admitted.add(new Admitted(pane.last(), held.rows.batches()));
+        admitted.add(new Admitted(pane.last(), held.rows.batches(), bytes(held)));
+        admittedBytes += bytes(held);
+    }
+
+    @Override
+    protected long admittedBytes() {
+        return admittedBytes;
     }
 
     @Override
@@ -61,6 +77,7 @@ final class RowKeeper extends WindowProcessor<RowKeeper.Held> {
             ordering.yieldSorted(concatenate(batches), results);
         }
         admitted.removeIf(pane -> pane.lastWindow() <= window);
+        admittedBytes = admitted.stream().mapToLong(Admitted::bytes).sum();
     }
 
     private static Batch concatenate(Stream<Batch> batches) {

@@ -1,6 +1,8 @@
 package dev.millrace.operator.sort;
 
 import dev.millrace.expression.EvaluationContext;
+import dev.millrace.operator.window.CrowdedKey;
+import dev.millrace.operator.window.Firing;
 import dev.millrace.operator.window.Journal;
 import dev.millrace.operator.window.RowSink;
 import dev.millrace.operator.window.WindowGrid;
@@ -38,6 +40,21 @@ public record WindowRows(WindowGrid grid, @Nullable Ordering ordering, List<Inte
     @Override
     public WindowProcessor<?> open(Journal journal, RowSink output, EvaluationContext context) {
         return new RowKeeper(this, journal, output);
+    }
+
+    @Override
+    public void fireCrowded(CrowdedKey key, Firing firing) {
+        firing.forEachWindow(key, window -> {
+            if (ordering != null) {
+                MergeSort.yieldSorted(ordering, key, window, firing.results(window));
+                return;
+            }
+            key.byPane().forEach((pane, rows) -> {
+                if (pane.isIn(window)) {
+                    rows.forEach(firing.results(window));
+                }
+            });
+        });
     }
 
     @Override

@@ -1,10 +1,12 @@
 package dev.millrace.operator.state;
 
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * The heap that operators may fill with state before they spill, divided equally among those that are running. It needs
- * no setting: {@link #PROCESS} follows the size of the heap.
+ * The heap that operators may fill with state before they spill. Each that is running is due an equal part, and may
+ * borrow what others say that they do not use. It needs no setting: {@link #PROCESS} follows the
+ * size of the heap.
  */
 public final class MemoryBudget {
     /** Leaves room for batches in flight, for tables that are being doubled, and for the collector's young generation. */
@@ -16,6 +18,8 @@ public final class MemoryBudget {
 
     private final long bytes;
     private final AtomicInteger holders = new AtomicInteger();
+    private final AtomicInteger reporters = new AtomicInteger();
+    private final AtomicLong reportedBytes = new AtomicLong();
 
     public MemoryBudget(long bytes) {
         this.bytes = bytes;
@@ -30,17 +34,36 @@ public final class MemoryBudget {
     /** One holder's part. It shrinks and grows as others come and go, so ask after every batch. */
     public final class Share implements AutoCloseable {
         private boolean closed;
+        private boolean reports;
+        private long used;
 
         private Share() {}
 
         public long bytes() {
-            return bytes / Math.max(1, holders.get());
+            long due = bytes / Math.max(1, holders.get());
+            if (!reports) {
+                return due;
+            }
+            long silent = holders.get() - reporters.get();
+            return Math.max(due, bytes - silent * due - (reportedBytes.get() - used));
+        }
+
+        /** Says how much it holds, so as to lend and to borrow. One that never says does neither. */
+        public void use(long heldBytes) {
+            if (!reports) {
+                reports = true;
+                reporters.incrementAndGet();
+            }
+            reportedBytes.addAndGet(heldBytes - used);
+            used = heldBytes;
         }
 
         @Override
         public void close() {
             if (!closed) {
                 closed = true;
+                reportedBytes.addAndGet(-used);
+                reporters.addAndGet(reports ? -1 : 0);
                 holders.decrementAndGet();
             }
         }

@@ -1,4 +1,4 @@
-/** The durable copy of window state, as append-only pages filed by key group. */
+/** How much memory the state of operators may take, and how large it is. */
 @NullMarked
 package dev.millrace.operator.state;
 

@@ -1,16 +1,15 @@
 package dev.millrace.operator.task;
 
 import dev.millrace.operator.exchange.GroupKeys;
-import dev.millrace.operator.state.PageStore;
-import java.util.Collection;
-import java.util.Map;
-import java.util.TreeMap;
+import dev.millrace.operator.journal.PageStore;
+import java.util.stream.LongStream;
 import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.streaming.api.operators.KeyContext;
+import org.apache.flink.util.function.FunctionUtils;
 import org.apache.flink.util.function.ThrowingRunnable;
 
 /** Keeps pages in Flink's keyed state, a map for each key group. */
@@ -30,18 +29,21 @@ final class KeyedPageStore implements PageStore {
     }
 
     @Override
+    public byte[] get(int group, long page) {
+        keys.setCurrentKey(GroupKeys.of(group));
+        return FunctionUtils.uncheckedSupplier(() -> pages.get(page)).get();
+    }
+
+    @Override
     public void remove(int group, long page) {
         inGroup(group, () -> pages.remove(page));
     }
 
     @Override
-    public Collection<byte[]> takeAll(int group) {
-        Map<Long, byte[]> taken = new TreeMap<>();
-        inGroup(group, () -> {
-            pages.entries().forEach(entry -> taken.put(entry.getKey(), entry.getValue()));
-            pages.clear();
-        });
-        return taken.values();
+    public LongStream numbers(int group) {
+        LongStream.Builder numbers = LongStream.builder();
+        inGroup(group, () -> pages.keys().forEach(numbers::add));
+        return numbers.build();
     }
 
     private void inGroup(int group, ThrowingRunnable<Exception> access) {

@@ -7,7 +7,7 @@ import dev.millrace.core.batch.Batch;
  * again. Operators therefore hold no code for checkpoints or for rescaling.
  */
 public interface Journal {
-    /** For queries that are never resumed. */
+    /** For processors that are never resumed and never spill. */
     Journal NONE = new Journal() {
         @Override
         public void append(Pane pane, Batch rows) {}

@@ -12,6 +12,19 @@ public record Pane(int port, long first, long last) implements Comparable<Pane> 
         return first > last;
     }
 
+    public boolean isIn(long window) {
+        return first <= window && window <= last;
+    }
+
+    /** Where running totals journal this pane's rows once its first window has fired. */
+    public Pane totals() {
+        return new Pane(port, Long.MIN_VALUE, last);
+    }
+
+    public boolean isTotals() {
+        return first == Long.MIN_VALUE;
+    }
+
     @Override
     public int compareTo(Pane other) {
         return ORDER.compare(this, other);

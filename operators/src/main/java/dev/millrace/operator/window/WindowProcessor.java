@@ -16,50 +16,43 @@ import java.util.function.Consumer;
  *
  * @param <P> a waiting pane's rows
  */
-public abstract class WindowProcessor<P> {
+public abstract class WindowProcessor<P> extends WindowRunner {
     protected final Journal journal;
 
-    private final List<WindowGrid> grids;
-    private final WindowGrid grid;
     private final RowSink output;
     private final NavigableMap<Pane, P> waiting = new TreeMap<>();
     private final NavigableMap<Long, List<Pane>> admittedByLast = new TreeMap<>();
-    private long fired = Long.MIN_VALUE;
+    private long waitingBytes;
 
     protected WindowProcessor(List<WindowGrid> grids, Journal journal, RowSink output) {
-        this.grids = grids;
-        this.grid = grids.get(0);
+        super(grids, journal);
         this.journal = journal;
         this.output = output;
     }
 
-    public final void accept(int port, Stamp stamp, Batch rows) {
-        Pane pane = grids.get(port).pane(port, stamp);
-        if (pane.isInNoWindow()) {
-            return;
-        }
-        if (pane.first() <= fired) {
-            throw new IllegalStateException(pane + " came after window " + fired + " fired, but is not marked late");
-        }
-        receive(pane, rows);
-    }
-
-    /** Takes rows that are new, or that the journal gives back. */
+    @Override
     public void receive(Pane pane, Batch rows) {
-        if (rows.size() == 0) {
-            journal.announce(pane);
-        } else {
-            journal.append(pane, rows);
-        }
+        record(pane, rows);
         P held = waiting.get(pane);
         if (held == null) {
             held = newPane(pane, rows);
             waiting.put(pane, held);
+            waitingBytes += bytes(held);
         }
         if (rows.size() > 0) {
+            waitingBytes -= bytes(held);
             add(pane, held, rows);
+            waitingBytes += bytes(held);
         }
     }
+
+    @Override
+    public final long memoryBytes() {
+        return waitingBytes + admittedBytes();
+    }
+
+    /** Where only changes are yielded, says that the totals which the journal gave back have been. */
+    public void forgetChanges() {}
 
     /**
      * Fires every window that a watermark completes.
@@ -68,59 +61,59 @@ public abstract class WindowProcessor<P> {
      */
     public final void advance(long watermark, long resumedAt) {
         long closed = grid.lastClosedBy(watermark);
-        while (fired < closed) {
+        while (fired() < closed) {
             OptionalLong next = nextWindow(resumedAt);
             if (next.isEmpty() || next.getAsLong() > closed) {
-                fired = closed;
+                resumeAfter(closed);
             } else {
-                fired = next.getAsLong();
-                fireNext();
+                resumeAfter(next.getAsLong());
+                admitAndFire(fired());
             }
         }
         output.release(watermark);
     }
 
-    /** The last window that has fired. With the journal, it is the whole state. */
-    public final long fired() {
-        return fired;
-    }
-
-    public final void resumeAfter(long window) {
-        fired = window;
-    }
-
     /** The next window that has anything to yield. */
     protected OptionalLong nextWindow(long resumedAt) {
         if (!admittedByLast.isEmpty()) {
-            return OptionalLong.of(fired + 1);
+            return OptionalLong.of(fired() + 1);
         }
         return waiting.isEmpty()
                 ? OptionalLong.empty()
-                : OptionalLong.of(Math.max(fired + 1, waiting.firstKey().first()));
+                : OptionalLong.of(Math.max(fired() + 1, waiting.firstKey().first()));
     }
 
     protected abstract P newPane(Pane pane, Batch firstRows);
 
     protected abstract void add(Pane pane, P held, Batch rows);
 
+    /** The memory that a waiting pane takes, or will when it is admitted. */
+    protected abstract long bytes(P held);
+
     protected abstract void admit(Pane pane, P held);
+
+    protected abstract long admittedBytes();
+
+    /** The last window for which the journal needs a pane that is being admitted. */
+    protected long journalledUntil(Pane pane) {
+        return pane.last();
+    }
 
     /** Yields a window's results, and then lets go of the panes for which it was the last. */
     protected abstract void fire(long window, Consumer<Batch> results);
 
-    private void fireNext() {
-        while (!waiting.isEmpty() && waiting.firstKey().first() <= fired) {
+    private void admitAndFire(long window) {
+        while (!waiting.isEmpty() && waiting.firstKey().first() <= window) {
             Map.Entry<Pane, P> entry = waiting.pollFirstEntry();
             Pane pane = entry.getKey();
+            waitingBytes -= bytes(entry.getValue());
             admit(pane, entry.getValue());
-            // An INFINITE window journals its totals in place of its panes.
-            long last = grid.isInfinite() ? fired : pane.last();
-            admittedByLast.computeIfAbsent(last, unused -> new ArrayList<>()).add(pane);
+            admittedByLast
+                    .computeIfAbsent(journalledUntil(pane), unused -> new ArrayList<>())
+                    .add(pane);
         }
-        Stamp stamp = grid.resultStamp(fired);
-        // A join can repeat one large value in every row of a batch, which is cheap only until something copies it.
-        fire(fired, rows -> rows.forEachSlice(slice -> output.accept(stamp, slice)));
-        while (!admittedByLast.isEmpty() && admittedByLast.firstKey() <= fired) {
+        fire(window, output.slicesAt(grid.resultStamp(window)));
+        while (!admittedByLast.isEmpty() && admittedByLast.firstKey() <= window) {
             admittedByLast.pollFirstEntry().getValue().forEach(journal::drop);
         }
     }

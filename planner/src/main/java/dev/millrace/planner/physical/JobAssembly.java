@@ -145,7 +145,7 @@ public final class JobAssembly {
             return addKeyed(
                     input,
                     stage.operation().describe(),
-                    new StageOperator(stage, senders, resumable, tables, context.evaluation()));
+                    new StageOperator(stage, senders, tables, context.evaluation()));
         } else if (receiver instanceof JoinStage stage) {
             return addKeyed(
                     input,

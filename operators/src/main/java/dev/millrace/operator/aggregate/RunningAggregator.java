@@ -7,16 +7,21 @@ import dev.millrace.operator.window.RowSink;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
-/** Aggregates everything so far. Its state, and its journal, grow with groups and distinct values, never with rows. */
-final class InfiniteAggregator extends PaneAggregator {
+/**
+ * Aggregates everything so far: for ever in an INFINITE window, and to the end of the period in cumulative ones. Its
+ * state, and its journal, grow with groups and distinct values, never with rows or slides.
+ */
+final class RunningAggregator extends PaneAggregator {
     private final Aggregation aggregation;
     private final GroupLayout layout;
-    private final WindowGroups groups;
-    private final Folds totals;
-    private final ChangedGroups changed = new ChangedGroups();
+    private WindowGroups groups;
+    private Folds totals;
+    private ChangedGroups changed = new ChangedGroups();
+    private long lastWindow = Long.MAX_VALUE;
 
-    InfiniteAggregator(Aggregation aggregation, Journal journal, RowSink output) {
+    RunningAggregator(Aggregation aggregation, Journal journal, RowSink output) {
         super(aggregation, journal, output);
         this.aggregation = aggregation;
         layout = aggregation.mergingLayout(0);
@@ -26,26 +31,44 @@ final class InfiniteAggregator extends PaneAggregator {
 
     @Override
     public void receive(Pane pane, Batch rows) {
-        if (pane.equals(totalsPane(pane.port()))) {
-            addToTotals(pane.port(), rows);
+        if (pane.isTotals()) {
+            addToTotals(pane, rows);
         } else {
             super.receive(pane, rows);
         }
     }
 
     @Override
+    public void forgetChanges() {
+        changed = new ChangedGroups();
+    }
+
+    @Override
     protected OptionalLong nextWindow(long resumedAt) {
         OptionalLong reachedByRows = super.nextWindow(resumedAt);
+        if (!grid.isInfinite()) {
+            return groups.size() == 0 ? reachedByRows : OptionalLong.of(fired() + 1);
+        }
         if (!aggregation.yieldsEverySlide() || (groups.size() == 0 && reachedByRows.isEmpty())) {
             return reachedByRows;
         }
         long next = groups.size() == 0 ? reachedByRows.getAsLong() : fired() + 1;
-        return OptionalLong.of(Math.max(next, aggregation.grid().firstAfter(resumedAt)));
+        return OptionalLong.of(Math.max(next, grid.firstAfter(resumedAt)));
     }
 
     @Override
     protected void admit(Pane pane, GroupTable table) {
-        table.forEachBatch(rows -> addToTotals(pane.port(), rows));
+        table.forEachBatch(rows -> addToTotals(pane.totals(), rows));
+    }
+
+    @Override
+    protected long journalledUntil(Pane pane) {
+        return fired();
+    }
+
+    @Override
+    protected long admittedBytes() {
+        return groups.memoryBytes() + totals.memoryBytes() + changed.memoryBytes();
     }
 
     @Override
@@ -55,6 +78,12 @@ final class InfiniteAggregator extends PaneAggregator {
         } else if (!changed.isEmpty()) {
             changed.drain(groups.yielder(window, List.of(totals), results));
         }
+        if (window == lastWindow && !grid.isInfinite()) {
+            IntStream.range(0, aggregation.grids().size()).forEach(port -> journal.drop(totalsPane(port)));
+            groups = new WindowGroups(aggregation, scratch);
+            totals = new Folds(layout.folds(), 0);
+            return;
+        }
         compactJournal(totalsPane(0), groups.size(), journalled -> groups.forEachPartial(window, totals, journalled));
         for (int port = 1; port < aggregation.grids().size(); port++) {
             DistinctValues values = groups.distinct(port);
@@ -62,9 +91,10 @@ final class InfiniteAggregator extends PaneAggregator {
         }
     }
 
-    private void addToTotals(int port, Batch rows) {
-        journal.append(totalsPane(port), rows);
-        if (port == 0) {
+    private void addToTotals(Pane pane, Batch rows) {
+        journal.append(pane, rows);
+        lastWindow = pane.last();
+        if (pane.port() == 0) {
             int[] ids = groups.admit(rows, Long.MAX_VALUE);
             totals.reserve(groups.size());
             totals.add(ids, layout.values(rows), rows.size());
@@ -72,11 +102,11 @@ final class InfiniteAggregator extends PaneAggregator {
                 changed.add(ids);
             }
         } else {
-            groups.admitDistinct(port, rows, Long.MAX_VALUE);
+            groups.admitDistinct(pane.port(), rows, Long.MAX_VALUE);
         }
     }
 
-    private static Pane totalsPane(int port) {
-        return new Pane(port, Long.MIN_VALUE, Long.MAX_VALUE);
+    private Pane totalsPane(int port) {
+        return new Pane(port, lastWindow, lastWindow).totals();
     }
 }
