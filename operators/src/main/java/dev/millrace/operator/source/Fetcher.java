@@ -2,6 +2,7 @@ package dev.millrace.operator.source;
 
 import dev.millrace.core.connect.Feed;
 import dev.millrace.core.connect.Messages;
+import dev.millrace.core.error.MillraceException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
@@ -50,7 +51,9 @@ final class Fetcher implements AutoCloseable {
     }
 
     void throwIfFailed() throws IOException {
-        if (failure != null) {
+        if (failure instanceof MillraceException worded) {
+            throw worded;
+        } else if (failure != null) {
             throw new IOException(thread.getName() + " failed", failure);
         }
     }
