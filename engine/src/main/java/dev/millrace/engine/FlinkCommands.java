@@ -1,5 +1,7 @@
 package dev.millrace.engine;
 
+import dev.millrace.engine.setting.SettingKeys;
+import java.util.Map;
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.language.Dialect;
@@ -52,6 +54,8 @@ record FlinkCommands(
     private StoredJob.Statement job(FlinkCommand.Insert insert, ParsedStatement parsed) {
         boolean bounded = boundedRun != null || insert.plan().ends();
         String database = names.state().database();
+        // The id that SET chose is for a job that outlasts its statement.
+        Settings settings = boundedRun == null && bounded ? settings().with(Map.of(SettingKeys.JOB_ID.key(), "")) : settings();
         return new StoredJob.Statement(
                 QueryStatements.identity(database, bounded, "flink\0" + parsed.normalizedText()),
                 parsed.text(),
@@ -59,7 +63,7 @@ record FlinkCommands(
                 bounded,
                 insert.targets().get(0),
                 insert.definitions(),
-                settings().values(),
+                settings.values(),
                 Dialect.FLINK);
     }
 

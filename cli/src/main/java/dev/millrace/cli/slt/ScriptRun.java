@@ -116,7 +116,11 @@ final class ScriptRun implements AutoCloseable {
             if (outcome.result() instanceof Result.Rows rows) {
                 rows.forEachBatch(batch -> {});
             } else if (outcome.result() instanceof Result.Streaming running) {
-                running.query().close();
+                try (StreamingQuery query = running.query()) {
+                    if (query.isBounded()) {
+                        new Watch(query).collect();
+                    }
+                }
             }
         });
     }
