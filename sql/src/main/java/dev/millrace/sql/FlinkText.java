@@ -48,8 +48,7 @@ public final class FlinkText {
 
     /** Whether a word that begins statements stands at this offset, first on its line. */
     public boolean mayBeginStatement(int offset) {
-        return offset > 0
-                && text.substring(text.lastIndexOf('\n', offset - 1) + 1, offset).isBlank()
+        return Lexemes.startsLine(text, offset)
                 && Lexemes.scan(text, offset).has(0, Lexemes.STATEMENT_WORDS);
     }
 

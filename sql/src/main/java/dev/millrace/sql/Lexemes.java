@@ -43,6 +43,16 @@ final class Lexemes {
         return slipstream.wellQuoted ? slipstream : flink;
     }
 
+    /** Whether only blanks stand between a line end and this offset. */
+    static boolean startsLine(String text, int offset) {
+        for (int index = offset - 1; index >= 0 && isBlank(text.charAt(index)); index--) {
+            if (text.charAt(index) == '\n' || text.charAt(index) == '\r') {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The number of tokens, less comments and hints. */
     int size() {
         return significant.size();
@@ -135,14 +145,13 @@ final class Lexemes {
             return !statementSet || has(size() - 2, ";|begin end");
         }
         // Nothing can go on from a table's options with one of these words, so its semicolon may be left out.
-        Lexeme last = get(size() - 1);
         return afterOptions
                 && depth == 0
-                && last.is(")")
+                && has(size() - 1, ")")
                 && get(size() - 2).kind() == Lexeme.Kind.STRING
                 && next.is(STATEMENT_WORDS)
                 && significant.stream().noneMatch(token -> token.is("select"))
-                && text.substring(last.end(), next.start()).contains("\n");
+                && startsLine(text, next.start());
     }
 
     private @Nullable Lexeme read() {

@@ -136,7 +136,7 @@ class DialectChoiceTest {
 
     @Test
     void aTablesOptionsEndItsStatement() {
-        assertThat(parse("CREATE TABLE t (a INT) WITH ('a' = 'b')\n\n-- next\nCREATE TABLE u WITH ('a' = 'b')\nLIKE t;SET x.y=it's"))
+        assertThat(parse("CREATE TABLE t (a INT) WITH ('a' = 'b')\r\r-- next\rCREATE TABLE u WITH ('a' = 'b')\nLIKE t;SET x.y=it's"))
                 .extracting(ParsedStatement::text)
                 .containsExactly("CREATE TABLE t (a INT) WITH ('a' = 'b')", "CREATE TABLE u WITH ('a' = 'b')\nLIKE t", "SET x.y=it's");
     }
