@@ -28,8 +28,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FlinkFormat implements Serializable {
     /** A class of each library that decoders and encoders need in a job's tasks. */
-    public static final List<String> LIBRARIES =
-            List.of("org.apache.flink.formats.csv.CsvFormatFactory", "org.apache.flink.formats.json.JsonFormatFactory");
+    public static final List<String> LIBRARIES = List.of(
+            "dev.millrace.flinkformat.FlinkFormat",
+            "dev.millrace.rowdata.BatchRow",
+            "org.apache.flink.formats.csv.CsvFormatFactory",
+            "org.apache.flink.formats.json.JsonFormatFactory");
 
     private static final long serialVersionUID = 1;
 

@@ -90,8 +90,7 @@ public final class KafkaConnector implements Connector.ForStreams {
         return new KafkaTarget(
                 clients,
                 Subscription.of(topic),
-                MessageLayout.ofValue(
-                        format(definition)::encoder, definition.columns().size()),
+                MessageLayout.ofText(format(definition), definition.columns().size()),
                 true,
                 isExactlyOnce(definition) ? "millrace" : null);
     }

@@ -57,8 +57,7 @@ public abstract sealed class KafkaTables implements FlinkConnector {
 
     @Override
     public List<String> taskLibraries(DeclaredTable table) {
-        return Stream.concat(
-                        Stream.of("org.apache.kafka.clients.producer.KafkaProducer"), FlinkFormat.LIBRARIES.stream())
+        return Stream.concat(Stream.of("dev.millrace.connector.kafka.KafkaFeed"), FlinkFormat.LIBRARIES.stream())
                 .toList();
     }
 

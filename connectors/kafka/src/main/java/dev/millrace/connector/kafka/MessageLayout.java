@@ -1,6 +1,7 @@
 package dev.millrace.connector.kafka;
 
 import dev.millrace.format.Encoder;
+import dev.millrace.format.TextFormat;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +24,12 @@ record MessageLayout(Part value, @Nullable Part key, Map<RecordPart, Integer> me
      */
     record Part(Encoder.Factory encoder, List<Integer> columns, boolean raw) implements Serializable {}
 
-    /** Messages that are only a value, made of all the columns. */
-    static MessageLayout ofValue(Encoder.Factory encoder, int width) {
+    /**
+     * A stream's messages, which are only a value. A task loads the class that makes a serialized lambda, so the connector,
+     * which knows the catalog, must not make this one.
+     */
+    static MessageLayout ofText(TextFormat format, int width) {
         return new MessageLayout(
-                new Part(encoder, IntStream.range(0, width).boxed().toList(), false), null, Map.of(), false);
+                new Part(format::encoder, IntStream.range(0, width).boxed().toList(), false), null, Map.of(), false);
     }
 }
