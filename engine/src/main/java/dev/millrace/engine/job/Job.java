@@ -53,6 +53,7 @@ private final StateHistory stateHistory = new StateHistory();
 
     private volatile @Nullable Ending ending;
     private volatile @Nullable String uncleanStop;
+    private volatile Duration preparationTime = Duration.ZERO;
     private long reportedFailureMillis;
 
     Job(StoredJob stored, FlinkJob flink, Snapshots snapshots, Catalog catalog, List<String> writers, long startNanos) {
@@ -131,6 +132,15 @@ stateHistory.startEmpty(startNanos);
     public long completedCheckpoints() {
         Ending ended = ending;
         return ended != null ? ended.checkpoints() : flink.completedCheckpoints();
+    }
+
+    /** Spent before it was submitted, on finding its start positions and storing snapshots. Zero if it resumed. */
+    public Duration preparationTime() {
+        return preparationTime;
+    }
+
+    void wasPreparedIn(Duration time) {
+        preparationTime = time;
     }
 
     /** From its submission to Flink until it was seen to have ended, or until now. */

@@ -11,6 +11,7 @@ import dev.millrace.engine.cluster.Polling;
 import dev.millrace.engine.setting.SettingKeys;
 import dev.millrace.engine.setting.Settings;
 import dev.millrace.planner.bind.BoundQuery;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -68,12 +69,16 @@ requireOpen();
         if (known.isPresent()) {
             live(known.get(), settings).ifPresent(Job::stop);
         }
+        long startNanos = System.nanoTime();
         StoredJob fresh = launcher.prepare(id, statement, blueprint);
+        Duration preparation = Duration.ofNanos(System.nanoTime() - startNanos);
         known.ifPresent(replaced -> {
             forget(replaced);
             notices.accept("Job " + replaced.id() + " cannot resume, so it starts afresh.");
         });
-        return Optional.of(track(launcher.submit(fresh, blueprint, settings.parallelism(), notices)));
+        Job job = launcher.submit(fresh, blueprint, settings.parallelism(), notices);
+        job.wasPreparedIn(preparation);
+        return Optional.of(track(job));
     }
 
     public StreamingQuery select(BoundQuery query, Settings settings, boolean bounded, Consumer<String> notices) {
