@@ -22,21 +22,23 @@ class PlannedSource
         implements ScanTableSource, SupportsProjectionPushDown, SupportsReadingMetadata, SupportsLimitPushDown {
     final Connected connected;
     final TableSource source;
+    private final boolean hasWatermark;
     private List<Integer> columns;
     private List<String> metadata = List.of();
     private OptionalLong limit = OptionalLong.empty();
 
-    private PlannedSource(Connected connected, TableSource source) {
+    private PlannedSource(Connected connected, TableSource source, boolean hasWatermark) {
         this.connected = connected;
         this.source = source;
+        this.hasWatermark = hasWatermark;
         columns = IntStream.range(0, connected.table().columns().getFieldCount()).boxed().toList();
     }
 
-    static PlannedSource of(Connected connected) {
+    static PlannedSource of(Connected connected, boolean hasWatermark) {
         TableSource source = connected.connector().source(connected.table());
         boolean findsRows = connected.table().columns().getFieldCount() > 0
                 && source.lookup(List.of(0), List.of(0)).isPresent();
-        return findsRows ? new WithLookups(connected, source) : new PlannedSource(connected, source);
+        return findsRows ? new WithLookups(connected, source, hasWatermark) : new PlannedSource(connected, source, hasWatermark);
     }
 
     TableSource.Scan scan() {
@@ -53,7 +55,9 @@ class PlannedSource
         return switch (source.changes()) {
             case APPEND -> ChangelogMode.insertOnly();
             case RETRACT -> ChangelogMode.all();
-            case UPSERT -> ChangelogMode.upsert();
+            // Flink's planner takes the deletes above a watermark for whole rows whatever it is told, and crashes if
+            // a computed column lies between the watermark and deletes that have only keys.
+            case UPSERT -> ChangelogMode.upsert(!hasWatermark);
         };
     }
 
@@ -90,7 +94,7 @@ class PlannedSource
     @Override
     public DynamicTableSource copy() {
         PlannedSource copy =
-                this instanceof WithLookups ? new WithLookups(connected, source) : new PlannedSource(connected, source);
+                this instanceof WithLookups ? new WithLookups(connected, source, hasWatermark) : new PlannedSource(connected, source, hasWatermark);
         copy.columns = columns;
         copy.metadata = metadata;
         copy.limit = limit;
@@ -103,8 +107,8 @@ class PlannedSource
     }
 
     private static final class WithLookups extends PlannedSource implements LookupTableSource {
-        WithLookups(Connected connected, TableSource source) {
-            super(connected, source);
+        WithLookups(Connected connected, TableSource source, boolean hasWatermark) {
+            super(connected, source, hasWatermark);
         }
 
         @Override

@@ -15,7 +15,9 @@ import org.apache.flink.table.module.Module;
 record TableFactory(Tables tables) implements Module, DynamicTableSourceFactory, DynamicTableSinkFactory {
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
-        return PlannedSource.of(connect(context));
+        return PlannedSource.of(
+                connect(context),
+                !context.getCatalogTable().getResolvedSchema().getWatermarkSpecs().isEmpty());
     }
 
     @Override

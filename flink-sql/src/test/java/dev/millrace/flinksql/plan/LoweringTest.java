@@ -95,6 +95,15 @@ class LoweringTest {
     }
 
     @Test
+    void plansAnUpsertTableWhoseEventTimeIsComputed() {
+        environment.executeSql("CREATE TABLE u (id INT PRIMARY KEY NOT ENFORCED, millis BIGINT,"
+                + " ts AS CAST(TO_TIMESTAMP_LTZ(millis, 3) AS TIMESTAMP(3)), WATERMARK FOR ts AS ts)"
+                + " WITH ('connector' = 'upserts')");
+        assertThat(plan("SELECT u.millis FROM a JOIN u FOR SYSTEM_TIME AS OF a.ts ON a.id = u.id").explain())
+                .anyMatch(line -> line.startsWith("Flink: TemporalJoin"));
+    }
+
+    @Test
     void refusesAtOnceWhatFlinkRefusesOnlyWhenItTranslates() {
         assertThatThrownBy(() -> plan("SELECT v FROM a ORDER BY v")).hasMessageContaining("non-time-attribute");
     }
@@ -121,16 +130,13 @@ class LoweringTest {
 
         @Override
         public TableSource source(DeclaredTable table) {
-            return new Source(table.options().get("connector").equals("dimension"));
+            String connector = table.options().get("connector");
+            return new Source(
+                    connector.equals("dimension"), connector.equals("upserts") ? Changes.UPSERT : Changes.APPEND);
         }
     }
 
-    private record Source(boolean loadsFirst) implements TableSource, TableSource.Scan {
-        @Override
-        public Changes changes() {
-            return Changes.APPEND;
-        }
-
+    private record Source(boolean loadsFirst, Changes changes) implements TableSource, TableSource.Scan {
         @Override
         public boolean ends() {
             return loadsFirst;
