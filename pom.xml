@@ -42,6 +42,7 @@
     <module>planner</module>
     <module>flink-sql</module>
     <module>engine</module>
+    <module>benchmarks/stock-flink</module>
     <module>benchmarks</module>
     <module>cli</module>
   </modules>

@@ -26,6 +26,15 @@
       <artifactId>millrace-hbase-server</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-database-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-stock-flink</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -43,85 +52,6 @@
       <artifactId>log4j-slf4j-impl</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <!-- Flink SQL. "provided" keeps it off the class path of Millrace's side. -->
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-table-api-java-bridge</artifactId>
-      <version>${flink.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-table-planner_2.12</artifactId>
-      <version>${flink.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-table-runtime</artifactId>
-      <version>${flink.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-csv</artifactId>
-      <version>${flink.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-connector-base</artifactId>
-      <version>${flink.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-connector-kafka</artifactId>
-      <version>5.0.0-2.2</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-json</artifactId>
-      <version>${flink.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-connector-files</artifactId>
-      <version>${flink.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-orc</artifactId>
-      <version>${flink.version}</version>
-      <scope>provided</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.flink</groupId>
-      <artifactId>flink-connector-jdbc-core</artifactId>
-      <version>4.1.0-2.2</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.derby</groupId>
-      <artifactId>derby</artifactId>
-      <version>10.16.1.1</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.derby</groupId>
-      <artifactId>derbytools</artifactId>
-      <version>10.16.1.1</version>
-      <scope>provided</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -132,9 +62,9 @@
           <regenerateFile>true</regenerateFile>
         </configuration>
         <executions>
-          <!-- Flink's ORC format needs these older releases, and a module can depend on only one of each. -->
+          <!-- Flink CDC needs this release beside Flink's own, and a module can depend on only one. -->
           <execution>
-            <id>flink-orc</id>
+            <id>flink-lib</id>
             <phase>package</phase>
             <goals>
               <goal>copy</goal>
@@ -142,49 +72,12 @@
             <configuration>
               <artifactItems>
                 <artifactItem>
-                  <groupId>org.apache.orc</groupId>
-                  <artifactId>orc-core</artifactId>
-                  <version>1.5.6</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.apache.orc</groupId>
-                  <artifactId>orc-shims</artifactId>
-                  <version>1.5.6</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.apache.hive</groupId>
-                  <artifactId>hive-storage-api</artifactId>
-                  <version>2.6.0</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>io.airlift</groupId>
-                  <artifactId>aircompressor</artifactId>
-                  <version>0.10</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>com.google.protobuf</groupId>
-                  <artifactId>protobuf-java</artifactId>
-                  <version>2.5.0</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>commons-lang</groupId>
-                  <artifactId>commons-lang</artifactId>
-                  <version>2.6</version>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-shaded-guava</artifactId>
+                  <version>31.1-jre-17.0</version>
                 </artifactItem>
               </artifactItems>
-              <outputDirectory>${project.build.directory}/flink-orc</outputDirectory>
-            </configuration>
-          </execution>
-          <!-- Flink's side gets none of Millrace's modules, and its own Janino and ORC. -->
-          <execution>
-            <id>flink-class-path</id>
-            <phase>package</phase>
-            <goals>
-              <goal>build-classpath</goal>
-            </goals>
-            <configuration>
-              <excludeGroupIds>dev.millrace,org.apache.orc,org.apache.hive,io.airlift,com.google.protobuf,org.codehaus.janino,org.junit,org.assertj</excludeGroupIds>
-              <outputFile>${project.build.directory}/flink-classpath.txt</outputFile>
+              <outputDirectory>${project.build.directory}/flink-lib</outputDirectory>
             </configuration>
           </execution>
           <!-- ./millrace bench runs with this class path, and takes the file's age for the age of the build. -->

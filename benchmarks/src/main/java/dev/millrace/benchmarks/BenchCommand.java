@@ -31,12 +31,17 @@ public final class BenchCommand implements Callable<Integer> {
     private static final int ROWS_PER_SECOND = 25_000;
     private static final long LEAST_ROWS = 100;
     private static final Duration LEAST_CHECKPOINT_INTERVAL = Duration.ofMillis(10);
+    private static final int USUAL_RUNS = 3;
+
+    // Short enough that the faster side completes three checkpoints on the default rows.
+    private static final Duration USUAL_CHECKPOINT_INTERVAL = Duration.ofMillis(500);
+    private static final Duration LARGE_JOIN_CHECKPOINT_INTERVAL = Duration.ofSeconds(10);
 
     @Parameters(
             paramLabel = "WORKLOAD",
             completionCandidates = Subject.Names.class,
-            description = "Any of ${COMPLETION-CANDIDATES}. Default: all but the last four, which start a store"
-                    + " and compare Millrace with a bare client loop.")
+            description = "Any of ${COMPLETION-CANDIDATES}. Default: all but large-join and the last four, which start"
+                    + " a store and compare Millrace with a bare client loop. regular-join brings regular-join-left.")
     private List<Subject> subjects = List.of();
 
     @Option(names = "--rows", paramLabel = "N", description = "Input rows. Default: by workload.")
@@ -51,15 +56,14 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--runs",
             paramLabel = "N",
-            description = "Measured runs a side, of which the median counts. Default: ${DEFAULT-VALUE}.")
-    private int runs = 3;
+            description = "Measured runs a side, of which the median counts. Default: 3, and 1 for large-join.")
+    private @Nullable Integer runs;
 
-    // Short enough that the faster side completes three checkpoints on the default rows.
     @Option(
             names = "--checkpoint-interval",
             paramLabel = "TIME",
-            description = "For both sides, such as 500ms or 10s. Default: 500ms.")
-    private Duration checkpointInterval = Duration.ofMillis(500);
+            description = "For both sides, such as 500ms or 10s. Default: 500ms, and 10s for large-join.")
+    private @Nullable Duration checkpointInterval;
 
     @Option(names = "--json", paramLabel = "FILE", description = "Also writes the results to this file.")
     private @Nullable Path jsonFile;
@@ -106,9 +110,9 @@ public final class BenchCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         require(rows == null || rows >= LEAST_ROWS, "--rows must be at least " + LEAST_ROWS);
         require(keys > 0, "--keys must be at least 1");
-        require(runs > 0, "--runs must be at least 1");
+        require(runs == null || runs > 0, "--runs must be at least 1");
         require(
-                checkpointInterval.compareTo(LEAST_CHECKPOINT_INTERVAL) >= 0,
+                checkpointInterval == null || checkpointInterval.compareTo(LEAST_CHECKPOINT_INTERVAL) >= 0,
                 "--checkpoint-interval must be at least " + LEAST_CHECKPOINT_INTERVAL.toMillis() + "ms");
         List<Comparison> comparisons = new ArrayList<>();
         // Written before the first run to find a bad path early, and after each so that a failure loses no result.
@@ -120,7 +124,7 @@ public final class BenchCommand implements Callable<Integer> {
         Benchmark benchmark = new Benchmark(directory, spec.commandLine().getErr()::println);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(benchmark, directory)));
         try {
-            for (Subject subject : subjects.isEmpty() ? List.of(Workload.values()) : subjects) {
+            for (Subject subject : Subject.chosenBy(subjects)) {
                 comparisons.add(compare(benchmark, subject));
                 writeJson(comparisons);
             }
@@ -133,19 +137,19 @@ public final class BenchCommand implements Callable<Integer> {
     }
 
     private Comparison compare(Benchmark benchmark, Subject subject) throws IOException, InterruptedException {
+        boolean large = subject == Workload.LARGE_JOIN;
+        int measuredRuns = Objects.requireNonNullElse(runs, large ? 1 : USUAL_RUNS);
+        Duration interval = Objects.requireNonNullElse(
+                checkpointInterval, large ? LARGE_JOIN_CHECKPOINT_INTERVAL : USUAL_CHECKPOINT_INTERVAL);
         if (subject instanceof StorePair pair) {
             long size = Objects.requireNonNullElse(rows, pair.defaultRows);
-            return StoreBenchmark.of(benchmark, pair, size, seed, checkpointInterval)
-                    .compare(runs);
+            return StoreBenchmark.of(benchmark, pair, size, seed, interval).compare(measuredRuns);
         }
-        return benchmark.compare(List.of(task((Workload) subject)), runs).get(0);
-    }
-
-    private Task task(Workload workload) {
-        return new Task(
-                workload,
-                new Shape(Objects.requireNonNullElse(rows, workload.defaultRows()), keys, seed, ROWS_PER_SECOND),
-                checkpointInterval);
+        Workload workload = (Workload) subject;
+        Shape shape = new Shape(Objects.requireNonNullElse(rows, workload.defaultRows()), keys, seed, ROWS_PER_SECOND);
+        return benchmark
+                .compare(List.of(new Task(workload, shape, interval)), measuredRuns)
+                .get(0);
     }
 
     private void writeJson(List<Comparison> comparisons) throws IOException {

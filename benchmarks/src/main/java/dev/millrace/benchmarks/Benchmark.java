@@ -1,9 +1,14 @@
 package dev.millrace.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.benchmarks.trial.Database;
 import dev.millrace.benchmarks.trial.Measurement;
 import dev.millrace.benchmarks.trial.Trial;
 import dev.millrace.broker.EmbeddedBroker;
+import dev.millrace.connector.jdbc.server.MySqlServer;
 import dev.millrace.connector.kafka.Topics;
+import dev.millrace.core.error.MillraceException;
 import dev.millrace.engine.home.FileTrees;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,10 +27,14 @@ import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
-/** Owns the broker that both sides read, loads its topics once, and runs tasks on each side in turn. */
+/** Owns the servers that both sides read, loads their topics and tables once, and runs tasks on each side in turn. */
 final class Benchmark implements AutoCloseable {
     static final String BROKER_DIRECTORY = "broker";
+
+    /** The table fits in its memory, and Flink CDC refuses a time zone other than the one that it is told. */
+    static final List<String> MYSQL_OPTIONS = List.of("--innodb-buffer-pool-size=512M", "--default-time-zone=+00:00");
 
     private static final int PARTITIONS = 2;
 
@@ -33,6 +42,9 @@ final class Benchmark implements AutoCloseable {
     private final Consumer<String> progress;
     private final EmbeddedBroker broker;
     private final Set<String> loadedTopics = new HashSet<>();
+    private final Set<String> loadedTables = new HashSet<>();
+    private volatile @Nullable MySqlServer mySql;
+    private @Nullable Database database;
 
     /** The directory is empty. The tasks that it is given differ in nothing of their shape but its size. */
     Benchmark(Path directory, Consumer<String> progress) {
@@ -45,31 +57,46 @@ final class Benchmark implements AutoCloseable {
     List<Comparison> compare(List<Task> tasks, int runs) throws IOException, InterruptedException {
         List<Task> schedule = new ArrayList<>();
         for (Task task : tasks) {
-            schedule.addAll(Collections.nCopies(1 + runs, task));
+            schedule.add(task.warmUp());
+            schedule.addAll(Collections.nCopies(runs, task));
         }
         schedule.forEach(task -> task.workload().sources.forEach(source -> load(source, task.shape())));
+        for (Task task : tasks) {
+            if (task.workload().readsMySql()) {
+                load(new Products(task.shape()));
+            }
+        }
         Path items = newDirectory("items");
         Items.write(items, tasks.get(0).shape().seed());
         List<Measurement> millrace = run(Side.MILLRACE, schedule, items);
-        // Flink may run out of memory where Millrace did not, and then this is all there is to see.
-        progress.accept(String.format(
-                Locale.ROOT,
-                "Millrace's last run took %.1f s",
-                millrace.get(millrace.size() - 1).seconds()));
-        List<Measurement> flink = run(Side.FLINK, schedule, items);
+        List<Measurement> flink = List.of();
+        String failure = null;
+        try {
+            flink = run(Side.FLINK, schedule, items);
+        } catch (MillraceException e) {
+            // Flink may run out of memory where Millrace did not, which is a result too.
+            failure = e.getMessage() + e.remedy().map(remedy -> ". " + remedy).orElse("");
+        }
 
         List<Comparison> comparisons = new ArrayList<>();
         for (int i = 0; i < tasks.size(); i++) {
             int first = i * (runs + 1) + 1;
             comparisons.add(new Comparison(
-                    tasks.get(i), millrace.subList(first, first + runs), flink.subList(first, first + runs)));
+                    tasks.get(i),
+                    millrace.subList(first, first + runs),
+                    flink.isEmpty() ? flink : flink.subList(first, first + runs),
+                    failure));
         }
         return comparisons;
     }
 
     @Override
     public void close() {
-        broker.close();
+        try (broker) {
+            if (mySql != null) {
+                mySql.close();
+            }
+        }
     }
 
     private List<Measurement> run(Side side, List<Task> schedule, Path items) throws IOException, InterruptedException {
@@ -81,13 +108,17 @@ final class Benchmark implements AutoCloseable {
         List<Trial> trials = new ArrayList<>();
         Path tables = newDirectory("tables");
         for (Task task : schedule) {
-            Places own =
-                    new Places(brokers(), items, Files.createDirectory(tables.resolve("results-" + places.size())));
+            Places own = new Places(
+                    brokers(), items, Files.createDirectory(tables.resolve("results-" + places.size())), database);
             places.add(own);
             trials.add(side == Side.MILLRACE ? MillraceScript.of(task, own) : FlinkScript.of(task, own));
         }
         try {
-            List<Measurement> measurements = new ArrayList<>(run(side, names, trials));
+            List<Measurement> measurements = new ArrayList<>(run(
+                    side,
+                    names,
+                    trials,
+                    schedule.stream().mapToInt(Task::heapMegabytes).max().orElseThrow()));
             for (int i = 0; i < schedule.size(); i++) {
                 if (schedule.get(i).workload() == Workload.ETL_ORC) {
                     measurements.set(
@@ -103,9 +134,10 @@ final class Benchmark implements AutoCloseable {
         }
     }
 
-    List<Measurement> run(Side side, String names, List<Trial> trials) throws IOException, InterruptedException {
+    List<Measurement> run(Side side, String names, List<Trial> trials, int heapMegabytes)
+            throws IOException, InterruptedException {
         progress.accept("Running " + names + " on " + side);
-        return side.run(trials, newDirectory(side.name()));
+        return side.run(trials, heapMegabytes, newDirectory(side.name()));
     }
 
     String brokers() {
@@ -118,6 +150,23 @@ final class Benchmark implements AutoCloseable {
 
     private void load(Source source, Shape shape) {
         load(source.topic(shape), source.rows(shape), row -> source.line(shape, row));
+    }
+
+    private void load(Products products) throws IOException {
+        if (mySql == null) {
+            use(MySqlServer.start(MYSQL_OPTIONS.toArray(String[]::new)));
+        }
+        if (loadedTables.add(products.table())) {
+            progress.accept(String.format(Locale.ROOT, "Loading %,d rows into MySQL", products.rows()));
+            products.create(requireNonNull(database));
+        }
+    }
+
+    /** Takes a server that has {@link #MYSQL_OPTIONS}, and will close it. Otherwise it starts one when it needs one. */
+    void use(MySqlServer server) {
+        mySql = server;
+        database = new Database(MySqlServer.HOST, server.port(), "shop", server.user(), server.password());
+        server.execute("", "CREATE DATABASE " + database.name());
     }
 
     void load(String topic, long rows, LongFunction<byte[]> line) {

@@ -7,21 +7,41 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** The measured runs of one workload, on Millrace and on what it is compared with. */
+/**
+ * The measured runs of one workload, on Millrace and on what it is compared with.
+ *
+ * @param baselineFailure why the baseline has no runs, if it has none
+ */
 record Comparison(
         String name,
         Shape shape,
         Duration checkpointInterval,
+        int heapMegabytes,
         List<Measurement> millrace,
         Side baseline,
-        List<Measurement> baselineRuns) {
-    Comparison(Task task, List<Measurement> millrace, List<Measurement> flink) {
-        this(task.workload().toString(), task.shape(), task.checkpointInterval(), millrace, Side.FLINK, flink);
+        List<Measurement> baselineRuns,
+        @Nullable String baselineFailure) {
+    Comparison(Task task, List<Measurement> millrace, List<Measurement> flink, @Nullable String flinkFailure) {
+        this(
+                task.workload().toString(),
+                task.shape(),
+                task.checkpointInterval(),
+                task.heapMegabytes(),
+                millrace,
+                Side.FLINK,
+                flink,
+                flinkFailure);
     }
 
+    boolean isComplete() {
+        return baselineFailure == null;
+    }
+
+    /** Those that have runs. */
     List<Side> sides() {
-        return List.of(Side.MILLRACE, baseline);
+        return isComplete() ? List.of(Side.MILLRACE, baseline) : List.of(Side.MILLRACE);
     }
 
     List<Measurement> runs(Side side) {

@@ -1,5 +1,8 @@
 package dev.millrace.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.benchmarks.trial.Database;
 import dev.millrace.benchmarks.trial.Trial;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -9,14 +12,33 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Writes Flink SQL's side of a task, with the documented tunings that help its query. */
-final class FlinkScript {
+/**
+ * Writes a task as Flink SQL.
+ *
+ * @param tuned whether it is for stock Flink, which gets the documented tunings that help its query
+ */
+record FlinkScript(Task task, Places places, boolean tuned) {
     private static final long CUMULATE_STEP_SECONDS = 10;
 
     private static final Map<String, String> TUNINGS = Map.of(
             "pipeline.object-reuse", "true",
             "state.backend.type", "hashmap",
             "table.optimizer.agg-phase-strategy", "TWO_PHASE");
+
+    /** For state beyond memory. Its two slots have 400 MB between them. */
+    private static final Map<String, String> ROCKSDB = Map.of(
+            "state.backend.type", "rocksdb",
+            "execution.checkpointing.incremental", "true",
+            "state.backend.rocksdb.memory.fixed-per-slot", "200 mb",
+            "state.backend.rocksdb.use-bloom-filter", "true",
+            "state.backend.rocksdb.memory.partitioned-index-filters", "true",
+            "state.backend.rocksdb.compression.per.level", "NO_COMPRESSION");
+
+    /** Few large chunks, and no visit to the binlog after each: nothing is updated until the snapshot is read. */
+    private static final Map<String, String> QUICK_SNAPSHOT = Map.of(
+            "scan.incremental.snapshot.chunk.size", "65536",
+            "scan.snapshot.fetch.size", "8192",
+            "scan.incremental.snapshot.backfill.skip", "true");
 
     /** The same as Millrace's defaults. */
     private static final Map<String, String> CONSUMER = Map.of(
@@ -40,12 +62,24 @@ final class FlinkScript {
             "lookup.cache", "PARTIAL",
             "lookup.partial-cache.max-rows", Integer.toString(2 * Items.ROWS));
 
-    private FlinkScript() {}
-
+    /** Stock Flink's side of a task. */
     static Trial of(Task task, Places places) {
+        Map<String, String> settings = new HashMap<>(TUNINGS);
+        if (task.workload() == Workload.LARGE_JOIN) {
+            settings.putAll(ROCKSDB);
+        }
+        settings.put("parallelism.default", Integer.toString(Side.PARALLELISM));
+        settings.put(
+                "execution.checkpointing.interval", task.checkpointInterval().toMillis() + " ms");
+        settings.put("restart-strategy.type", "none");
+        settings.put("table.local-time-zone", "UTC");
+        return new FlinkScript(task, places, true).trial(settings);
+    }
+
+    Trial trial(Map<String, String> settings) {
         Workload workload = task.workload();
         List<String> statements = new ArrayList<>();
-        workload.sources.forEach(source -> statements.add(table(task, source, places.brokers())));
+        workload.sources.forEach(source -> statements.add(table(source)));
         List<String> database = new ArrayList<>();
         if (workload == Workload.MAP_JOIN) {
             database.add("CREATE TABLE items (%s, PRIMARY KEY (id))"
@@ -53,6 +87,8 @@ final class FlinkScript {
             database.add("CALL SYSCS_UTIL.SYSCS_IMPORT_TABLE(NULL, 'ITEMS', %s, NULL, NULL, 'UTF-8', 0)"
                     .formatted(quoted(Items.file(places.items()))));
             statements.add("CREATE TABLE items (%s) WITH (%s)".formatted(Items.COLUMNS, options(CACHED_ITEMS)));
+        } else if (workload.readsMySql()) {
+            statements.add(products());
         }
         Map<String, String> sink = workload == Workload.ETL_ORC
                 ? Map.of(
@@ -68,49 +104,70 @@ final class FlinkScript {
         // Flink's default of six digits would cost it a cast for each row.
         statements.add("CREATE TABLE results (%s) WITH (%s)"
                 .formatted(workload.resultColumns.replace("TIMESTAMP", "TIMESTAMP(3)"), options(sink)));
-        statements.add("INSERT INTO results " + query(task));
-
-        Map<String, String> settings = new HashMap<>(TUNINGS);
-        settings.put("parallelism.default", Integer.toString(Side.PARALLELISM));
-        settings.put(
-                "execution.checkpointing.interval", task.checkpointInterval().toMillis() + " ms");
-        settings.put("restart-strategy.type", "none");
-        settings.put("table.local-time-zone", "UTC");
+        statements.add("INSERT INTO results " + query());
         return new Trial(
-                settings, statements, needsAlignment(task) ? task.shape().rows() : 0, database);
+                settings,
+                statements,
+                needsAlignment() ? task.shape().rows() : 0,
+                database,
+                workload == Workload.CDC_JOIN
+                        ? new Products(task.shape()).updates(requireNonNull(places.mySql()))
+                        : null);
     }
 
     /**
      * Such a job reads unbounded tables, and is stopped at their end. Flink's bounded Kafka source fails when alignment
      * pauses a partition whose last message has already been fetched.
      */
-    private static boolean needsAlignment(Task task) {
-        return task.workload().sources.size() > 1;
+    private boolean needsAlignment() {
+        return tuned && (task.workload() == Workload.WINDOW_JOIN || task.workload() == Workload.INTERVAL_JOIN);
     }
 
-    private static String table(Task task, Source source, String brokers) {
-        Map<String, String> options = new TreeMap<>(CONSUMER);
+    private String table(Source source) {
+        Map<String, String> options = new TreeMap<>(tuned ? CONSUMER : Map.of());
         options.put("connector", "kafka");
         options.put("topic", source.topic(task.shape()));
-        options.put("properties.bootstrap.servers", brokers);
+        options.put("properties.bootstrap.servers", places.brokers());
         options.put("scan.startup.mode", "earliest-offset");
         options.putAll(
                 source.isJson()
                         ? Map.of("format", "json")
                         : Map.of("format", "csv", "csv.disable-quote-character", "true"));
-        if (needsAlignment(task)) {
+        if (needsAlignment()) {
             options.putAll(ALIGNMENT);
-        } else {
+        } else if (task.workload() != Workload.CDC_JOIN) {
             options.put("scan.bounded.mode", "latest-offset");
         }
         String time = switch (task.workload()) {
-            case FILTER, ETL_ORC -> "";
-            case MAP_JOIN -> ", arrival AS PROCTIME()";
+            case FILTER, ETL_ORC, REGULAR_JOIN, REGULAR_JOIN_LEFT, SKEWED_JOIN, LARGE_JOIN, CDC_JOIN -> "";
+            case MAP_JOIN, LOOKUP_JOIN -> ", arrival AS PROCTIME()";
             // The delay is Millrace's default.
             default ->
                 ", event_time AS TO_TIMESTAMP_LTZ(ts, 3), WATERMARK FOR event_time AS event_time - INTERVAL '5' SECOND";
         };
         return "CREATE TABLE %s (%s%s) WITH (%s)".formatted(source.sqlName(), source.columns(), time, options(options));
+    }
+
+    private String products() {
+        Database server = requireNonNull(places.mySql());
+        Map<String, String> options = new TreeMap<>();
+        options.put("username", server.user());
+        options.put("password", server.password());
+        options.put("table-name", new Products(task.shape()).table());
+        if (task.workload() == Workload.LOOKUP_JOIN) {
+            options.put("connector", "jdbc");
+            // Flink's lookups are synchronous, so all that helps is to make each round trip cheap.
+            options.put("url", server.url() + (tuned ? "&useServerPrepStmts=true" : ""));
+        } else {
+            options.put("connector", "mysql-cdc");
+            options.put("hostname", server.host());
+            options.put("port", Integer.toString(server.port()));
+            options.put("database-name", server.name());
+            options.put("server-time-zone", "UTC");
+            options.putAll(tuned ? QUICK_SNAPSHOT : Map.of());
+        }
+        return "CREATE TABLE %s (%s, PRIMARY KEY (id) NOT ENFORCED) WITH (%s)"
+                .formatted(Products.SQL_NAME, Items.COLUMNS, options(options));
     }
 
     private static String options(Map<String, String> options) {
@@ -125,7 +182,7 @@ final class FlinkScript {
     }
 
     /** CUMULATE yields every step up to its size, so it gets a size and an offset that cover the input exactly. */
-    private static String query(Task task) {
+    private String query() {
         if (task.workload() != Workload.INFINITE) {
             return task.workload().flinkQuery;
         }

@@ -12,6 +12,9 @@ final class MillraceScript {
     private MillraceScript() {}
 
     static Trial of(Task task, Places places) {
+        if (task.workload().isFlinkSqlOnBothSides()) {
+            return new FlinkScript(task, places, false).trial(settings(task.checkpointInterval()));
+        }
         List<String> statements = new ArrayList<>();
         for (Source source : task.workload().sources) {
             String format = source.isJson() ? " ROW FORMAT SERDE 'JsonSerDe'" : "";

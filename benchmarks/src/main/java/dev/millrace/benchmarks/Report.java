@@ -11,7 +11,7 @@ import java.util.Locale;
 /** Comparisons as a table for people, and as JSON. */
 record Report(List<Comparison> comparisons) {
     private static final int LEAST_CHECKPOINTS = 3;
-    private static final String ROW = "%-12s %12s  %-11s %12s %8s %8s %16s %7s  %s";
+    private static final String ROW = "%-17s %12s  %-11s %12s %8s %8s %16s %7s  %s";
 
     String table() {
         List<String> lines = new ArrayList<>();
@@ -33,7 +33,7 @@ record Report(List<Comparison> comparisons) {
                 .createObjectNode()
                 .put("processors", Runtime.getRuntime().availableProcessors())
                 .put("java", Runtime.version().toString())
-                .put("jvm_options", String.join(" ", Side.JVM_OPTIONS))
+                .put("jvm_options", Side.COLLECTOR)
                 .put("parallelism", Side.PARALLELISM);
         ArrayNode workloads = report.putArray("workloads");
         for (Comparison comparison : comparisons) {
@@ -46,8 +46,13 @@ record Report(List<Comparison> comparisons) {
                     .put(
                             "checkpoint_interval_ms",
                             comparison.checkpointInterval().toMillis())
-                    .put("ratio", comparison.ratio())
+                    .put("heap_megabytes", comparison.heapMegabytes())
                     .put("outputs_equal", comparison.outputsEqual());
+            if (comparison.isComplete()) {
+                workload.put("ratio", comparison.ratio());
+            } else {
+                workload.put("failure", comparison.baselineFailure());
+            }
             for (Side side : comparison.sides()) {
                 String prefix = side.name().toLowerCase(Locale.ROOT) + "_";
                 Measurement median = comparison.median(side);
@@ -68,6 +73,7 @@ record Report(List<Comparison> comparisons) {
         String checkpoints = format(
                 "%d at %d ms",
                 comparison.checkpoints(side), comparison.checkpointInterval().toMillis());
+        boolean compared = first && comparison.isComplete();
         long peakBytes = comparison.peakMemoryBytes(side);
         return format(
                 ROW,
@@ -78,14 +84,17 @@ record Report(List<Comparison> comparisons) {
                 format("%.1f", comparison.median(side).cpuSeconds()),
                 peakBytes == 0 ? "unknown" : format("%,d", peakBytes >> 20),
                 side.takesCheckpoints() ? checkpoints : "none",
-                first ? format(comparison.ratio() < 2 ? "%.2fx" : "%.1fx", comparison.ratio()) : "",
-                first ? (comparison.outputsEqual() ? "equal" : "DIFFER") : "");
+                compared ? format(comparison.ratio() < 2 ? "%.2fx" : "%.1fx", comparison.ratio()) : "",
+                compared ? (comparison.outputsEqual() ? "equal" : "DIFFER") : "");
     }
 
     private static List<String> caveats(Comparison comparison) {
         List<String> caveats = new ArrayList<>();
+        if (!comparison.isComplete()) {
+            caveats.add(comparison.name() + ": " + comparison.baselineFailure());
+        }
         for (Side side : comparison.sides()) {
-            if (!comparison.outputsEqual()) {
+            if (comparison.isComplete() && !comparison.outputsEqual()) {
                 comparison
                         .outputs(side)
                         .forEach(output -> caveats.add(format(

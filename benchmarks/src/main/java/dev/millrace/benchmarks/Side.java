@@ -5,9 +5,7 @@ import dev.millrace.benchmarks.trial.Contestant;
 import dev.millrace.benchmarks.trial.Measurement;
 import dev.millrace.benchmarks.trial.Trial;
 import dev.millrace.core.error.MillraceException;
-import java.io.File;
 import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,12 +13,13 @@ import java.util.List;
 
 /** One of the contestants, seen from outside. Each gets a JVM with the same options and a class path of its own. */
 enum Side {
-    MILLRACE("Millrace", "dev.millrace.benchmarks.millrace.MillraceContestant", "classpath.txt"),
-    FLINK("Flink SQL", "dev.millrace.benchmarks.flink.FlinkContestant", "flink-classpath.txt"),
-    BARE_CLIENT("bare client", "dev.millrace.benchmarks.store.BareClientContestant", "classpath.txt");
+    MILLRACE("Millrace", "dev.millrace.benchmarks.millrace.MillraceContestant"),
+    FLINK("Flink SQL", "dev.millrace.benchmarks.flink.FlinkContestant"),
+    BARE_CLIENT("bare client", "dev.millrace.benchmarks.store.BareClientContestant");
 
     static final int PARALLELISM = 2;
-    static final List<String> JVM_OPTIONS = List.of("-Xmx1g", "-XX:+UseParallelGC");
+    static final String COLLECTOR = "-XX:+UseParallelGC";
+    static final int USUAL_HEAP_MEGABYTES = 1024;
 
     /** Flink's runtime, which both sides use, reflects on these. */
     private static final List<String> OPENED_PACKAGES = List.of(
@@ -34,21 +33,20 @@ enum Side {
 
     private final String title;
     private final String mainClass;
-    private final String classPathFile;
 
-    Side(String title, String mainClass, String classPathFile) {
+    Side(String title, String mainClass) {
         this.title = title;
         this.mainClass = mainClass;
-        this.classPathFile = classPathFile;
     }
 
     /** Runs the trials in order, in one new JVM that works in the given empty directory. */
-    List<Measurement> run(List<Trial> trials, Path directory) throws IOException, InterruptedException {
+    List<Measurement> run(List<Trial> trials, int heapMegabytes, Path directory)
+            throws IOException, InterruptedException {
         ObjectMapper json = new ObjectMapper();
         json.writerWithDefaultPrettyPrinter()
                 .writeValue(Contestant.trialsFile(directory).toFile(), trials);
         Path log = directory.resolve("log");
-        Process process = new ProcessBuilder(command(directory))
+        Process process = new ProcessBuilder(command(heapMegabytes, directory))
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();
@@ -73,10 +71,10 @@ enum Side {
         return title;
     }
 
-    private List<String> command(Path directory) throws IOException {
+    private List<String> command(int heapMegabytes, Path directory) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(JVM_OPTIONS);
+        command.addAll(List.of("-Xmx" + heapMegabytes + "m", COLLECTOR));
         OPENED_PACKAGES.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
         command.addAll(List.of(
                 "-XX:+ExitOnOutOfMemoryError",
@@ -87,23 +85,8 @@ enum Side {
         return command;
     }
 
-    /** This module, and the libraries that the build has listed beside it. */
     private String classPath() throws IOException {
-        try {
-            Path module = Path.of(Side.class
-                    .getProtectionDomain()
-                    .getCodeSource()
-                    .getLocation()
-                    .toURI());
-            String own =
-                    this == FLINK ? File.pathSeparator + module.resolveSibling("flink-orc") + File.separator + "*" : "";
-            return module
-                    + own
-                    + File.pathSeparator
-                    + Files.readString(module.resolveSibling(classPathFile)).strip();
-        } catch (URISyntaxException e) {
-            throw new IllegalStateException(e);
-        }
+        return this == FLINK ? ClassPaths.stockFlink() : ClassPaths.millrace();
     }
 
     /** A log ends with the stack trace of the failure, whose last unindented line is the root cause. */

@@ -23,8 +23,26 @@ enum Source {
     /** A fifth of a join's rows. */
     ORDERS("ts BIGINT, order_id STRING, user_id STRING, channel STRING, store_id INT"),
     /** Four for each order, which follow it half a second apart. */
-    ORDER_LINES("ts BIGINT, order_id STRING, item_id BIGINT, quantity INT, amount BIGINT");
+    ORDER_LINES("ts BIGINT, order_id STRING, item_id BIGINT, quantity INT, amount BIGINT"),
+    /**
+     * Four for each order on average, each of a random order of the last six seconds. About one order in fifty has
+     * none.
+     */
+    SHIPMENTS("ts BIGINT, order_id STRING, item_id BIGINT, quantity INT, amount BIGINT"),
+    /** The same, but a tenth of the join's rows are shipments of the first order. */
+    SKEWED_SHIPMENTS("ts BIGINT, order_id STRING, item_id BIGINT, quantity INT, amount BIGINT"),
 
+    /** Orders of 100 bytes. */
+    LARGE_ORDERS("ts BIGINT, order_id STRING, user_id STRING, remark STRING"),
+    /** Shipments of 100 bytes, each of any order, earlier or later. */
+    LARGE_SHIPMENTS("ts BIGINT, order_id STRING, item_id BIGINT, remark STRING"),
+
+    /** Sales of {@link Products}. About one in twenty is of a product that the table lacks. */
+    PRODUCT_SALES("ts BIGINT, user_id STRING, item_id BIGINT, channel STRING, quantity INT, amount BIGINT");
+
+    private static final int SHIPPING_SECONDS = 6;
+    private static final int SKEWED_ONE_IN = 8;
+    private static final int LARGE_ROW_BYTES = 100;
     private static final int LINES_PER_ORDER = 4;
     private static final int ROWS_PER_ORDER = LINES_PER_ORDER + 1;
     private static final List<String> CHANNELS = List.of("web", "mobile", "store", "phone");
@@ -53,9 +71,9 @@ enum Source {
 
     long rows(Shape shape) {
         return switch (this) {
-            case SALES, ITEM_SALES, CLICKS -> shape.rows();
-            case ORDERS -> orders(shape);
-            case ORDER_LINES -> shape.rows() - orders(shape);
+            case SALES, ITEM_SALES, PRODUCT_SALES, CLICKS -> shape.rows();
+            case ORDERS, LARGE_ORDERS -> orders(shape);
+            case ORDER_LINES, SHIPMENTS, SKEWED_SHIPMENTS, LARGE_SHIPMENTS -> shape.rows() - orders(shape);
         };
     }
 
@@ -67,17 +85,20 @@ enum Source {
                         + user(shape, random) + "\",\"item_id\":" + item(random) + ",\"channel\":\"" + channel(random)
                         + "\",\"device\":{\"os\":\"android\",\"version\":" + quantity(random)
                         + "},\"page\":\"/shop/" + random.nextInt(500) + "\",\"millis\":" + amount(random) + "}";
-            case SALES, ITEM_SALES ->
+            case SALES, ITEM_SALES, PRODUCT_SALES ->
                 shape.millisAt(row) + "," + user(shape, random) + ","
-                        + (this == SALES ? item(random) : random.nextInt(Items.ROWS)) + "," + channel(random) + ","
+                        + soldItem(shape, random) + "," + channel(random) + ","
                         + quantity(random) + "," + amount(random);
             case ORDERS ->
                 shape.millisAt(row * ROWS_PER_ORDER) + "," + orderId(shape, row) + "," + user(shape, random) + ","
                         + channel(random) + "," + random.nextInt(500);
-            case ORDER_LINES ->
-                shape.millisAt(row * ROWS_PER_ORDER / LINES_PER_ORDER) + ","
-                        + orderId(shape, orderOfLine(shape, row)) + "," + item(random) + "," + quantity(random) + ","
-                        + amount(random);
+            case ORDER_LINES, SHIPMENTS, SKEWED_SHIPMENTS ->
+                lineStart(shape, row, random) + "," + quantity(random) + "," + amount(random);
+            case LARGE_ORDERS ->
+                withRemark(
+                        shape.millisAt(row * ROWS_PER_ORDER) + "," + orderId(shape, row) + "," + user(shape, random),
+                        random);
+            case LARGE_SHIPMENTS -> withRemark(lineStart(shape, row, random), random);
         };
         return line.getBytes(UTF_8);
     }
@@ -86,9 +107,39 @@ enum Source {
         return shape.rows() / ROWS_PER_ORDER;
     }
 
-    private static long orderOfLine(Shape shape, long line) {
-        long ordersInHalfASecond = Math.max(1, shape.rowsPerSecond() / ROWS_PER_ORDER / 2);
-        return Math.floorMod(line / LINES_PER_ORDER - line % LINES_PER_ORDER * ordersInHalfASecond, orders(shape));
+    private String lineStart(Shape shape, long line, SplittableRandom random) {
+        return shape.millisAt(line * ROWS_PER_ORDER / LINES_PER_ORDER) + ","
+                + orderId(shape, orderOfLine(shape, line, random)) + "," + item(random);
+    }
+
+    private long orderOfLine(Shape shape, long line, SplittableRandom random) {
+        if (this == LARGE_SHIPMENTS) {
+            return random.nextLong(orders(shape));
+        } else if (this == SKEWED_SHIPMENTS && random.nextInt(SKEWED_ONE_IN) == 0) {
+            return 0;
+        }
+        long ordersPerSecond = shape.rowsPerSecond() / ROWS_PER_ORDER;
+        long ordersSince = this == ORDER_LINES
+                ? line % LINES_PER_ORDER * Math.max(1, ordersPerSecond / 2)
+                : random.nextLong(Math.max(1, ordersPerSecond * SHIPPING_SECONDS));
+        return Math.floorMod(line / LINES_PER_ORDER - ordersSince, orders(shape));
+    }
+
+    /** Random digits, which do not compress well, fill the line. */
+    private static String withRemark(String start, SplittableRandom random) {
+        StringBuilder line = new StringBuilder(start).append(',');
+        while (line.length() < LARGE_ROW_BYTES) {
+            line.append(Long.toHexString(random.nextLong()));
+        }
+        return line.substring(0, LARGE_ROW_BYTES);
+    }
+
+    private int soldItem(Shape shape, SplittableRandom random) {
+        return switch (this) {
+            case ITEM_SALES -> random.nextInt(Items.ROWS);
+            case PRODUCT_SALES -> random.nextInt(new Products(shape).rows() * 21 / 20);
+            default -> item(random);
+        };
     }
 
     /** Twelve hexadecimal digits. */

@@ -52,9 +52,11 @@ record StoreBenchmark(Benchmark benchmark, StorePair pair, Shape shape, Duration
                     pair.toString(),
                     shape,
                     checkpointInterval,
+                    Side.USUAL_HEAP_MEGABYTES,
                     run(Side.MILLRACE, server, runs),
                     Side.BARE_CLIENT,
-                    run(Side.BARE_CLIENT, server, runs));
+                    run(Side.BARE_CLIENT, server, runs),
+                    null);
         }
     }
 
@@ -71,10 +73,12 @@ record StoreBenchmark(Benchmark benchmark, StorePair pair, Shape shape, Duration
                             : BareClientContestant.trial(loop(server, table, pair.writes, shape.rows())));
         }
         if (!pair.writes) {
-            return benchmark.run(side, pair.toString(), trials).subList(1, runs + 1);
+            return benchmark
+                    .run(side, pair.toString(), trials, Side.USUAL_HEAP_MEGABYTES)
+                    .subList(1, runs + 1);
         }
         tables.forEach(server::create);
-        List<Measurement> timed = benchmark.run(side, pair.toString(), trials);
+        List<Measurement> timed = benchmark.run(side, pair.toString(), trials, Side.USUAL_HEAP_MEGABYTES);
         List<Measurement> measured = IntStream.rangeClosed(1, runs)
                 .mapToObj(run -> timed.get(run).withOutput(server.checksum(tables.get(run))))
                 .toList();

@@ -2,6 +2,7 @@ package dev.millrace.benchmarks;
 
 import dev.millrace.benchmarks.store.Account;
 import dev.millrace.benchmarks.trial.Checksum;
+import dev.millrace.benchmarks.trial.Tally;
 import dev.millrace.connector.elasticsearch.server.ElasticsearchServer;
 import dev.millrace.connector.hbase.server.HBaseServer;
 import dev.millrace.core.error.Script;
@@ -54,7 +55,7 @@ final class StoreServer implements AutoCloseable {
 
     Checksum checksum(String table) {
         execute("INSERT INTO results SELECT * FROM " + table);
-        return Checksum.takePublished();
+        return Tally.take();
     }
 
     void drop(String table) {

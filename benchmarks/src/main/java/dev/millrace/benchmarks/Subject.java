@@ -11,6 +11,21 @@ sealed interface Subject permits Workload, StorePair {
                 .toList();
     }
 
+    /** What runs when these are named. */
+    static List<Subject> chosenBy(List<Subject> named) {
+        if (named.isEmpty()) {
+            return Stream.<Subject>of(Workload.values())
+                    .filter(workload -> workload != Workload.LARGE_JOIN)
+                    .toList();
+        }
+        return named.stream()
+                .flatMap(subject -> subject == Workload.REGULAR_JOIN
+                        ? Stream.of(subject, Workload.REGULAR_JOIN_LEFT)
+                        : Stream.of(subject))
+                .distinct()
+                .toList();
+    }
+
     /** For picocli's help. */
     final class Names implements Iterable<String> {
         @Override

@@ -3,7 +3,7 @@ package dev.millrace.benchmarks;
 import java.util.List;
 import java.util.Locale;
 
-/** The same question, as a user of each engine would write it. */
+/** The same question, as a user of each engine would write it. Where there is one query, both run it as Flink SQL. */
 enum Workload implements Subject {
     FILTER(
             List.of(Source.SALES),
@@ -74,7 +74,41 @@ enum Workload implements Subject {
             List.of(Source.CLICKS),
             "ts BIGINT, user_id STRING, item_id BIGINT, channel STRING, page STRING",
             "SELECT ts, user_id, item_id, channel, page FROM clicks",
-            "SELECT ts, user_id, item_id, channel, page FROM clicks");
+            "SELECT ts, user_id, item_id, channel, page FROM clicks"),
+
+    REGULAR_JOIN(List.of(Source.ORDERS, Source.SHIPMENTS), Shipped.COLUMNS, Shipped.query("JOIN shipments")),
+    REGULAR_JOIN_LEFT(List.of(Source.ORDERS, Source.SHIPMENTS), Shipped.COLUMNS, Shipped.query("LEFT JOIN shipments")),
+    SKEWED_JOIN(
+            List.of(Source.ORDERS, Source.SKEWED_SHIPMENTS), Shipped.COLUMNS, Shipped.query("JOIN skewed_shipments")),
+    INTERVAL_JOIN(
+            List.of(Source.ORDERS, Source.SHIPMENTS),
+            Shipped.COLUMNS,
+            Shipped.query("JOIN shipments") + " AND s.event_time"
+                    + " BETWEEN o.event_time - INTERVAL '5' SECOND AND o.event_time + INTERVAL '5' SECOND"),
+    CDC_JOIN(List.of(Source.PRODUCT_SALES), Products.SOLD_COLUMNS, """
+            SELECT s.ts, s.user_id, p.title, p.category, s.quantity * p.price
+            FROM product_sales s LEFT JOIN products p ON s.item_id = p.id"""),
+    LOOKUP_JOIN(List.of(Source.PRODUCT_SALES), Products.SOLD_COLUMNS, """
+            SELECT s.ts, s.user_id, p.title, p.category, s.quantity * p.price
+            FROM product_sales s JOIN products FOR SYSTEM_TIME AS OF s.arrival AS p ON s.item_id = p.id"""),
+
+    // Every column is selected, so that all of each row is kept.
+    LARGE_JOIN(
+            List.of(Source.LARGE_ORDERS, Source.LARGE_SHIPMENTS),
+            "order_id STRING, ordered BIGINT, user_id STRING, wish STRING, shipped BIGINT, item_id BIGINT, remark STRING",
+            """
+            SELECT o.order_id, o.ts, o.user_id, o.remark, s.ts, s.item_id, s.remark
+            FROM large_orders o JOIN large_shipments s ON o.order_id = s.order_id""");
+
+    /** What the joins of orders to shipments have in common. */
+    private static final class Shipped {
+        static final String COLUMNS = "order_id STRING, user_id STRING, shipped BIGINT, item_id BIGINT, amount BIGINT";
+
+        static String query(String join) {
+            return "SELECT o.order_id, o.user_id, s.ts, s.item_id, s.amount FROM orders o " + join
+                    + " s ON o.order_id = s.order_id";
+        }
+    }
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of makes an immutable list.
     final List<Source> sources;
@@ -90,13 +124,35 @@ enum Workload implements Subject {
         this.flinkQuery = flinkQuery;
     }
 
+    Workload(List<Source> sources, String resultColumns, String query) {
+        this(sources, resultColumns, query, query);
+    }
+
+    /** Whether Millrace runs Flink's tables and query, and not its Slipstream dialect. */
+    boolean isFlinkSqlOnBothSides() {
+        return keepsEveryRowOnHeap() || this == INTERVAL_JOIN || this == LOOKUP_JOIN || this == LARGE_JOIN;
+    }
+
+    /** Whether Flink's state grows with the input, and is on its heap. */
+    boolean keepsEveryRowOnHeap() {
+        return this == REGULAR_JOIN || this == REGULAR_JOIN_LEFT || this == SKEWED_JOIN || this == CDC_JOIN;
+    }
+
+    boolean readsMySql() {
+        return this == CDC_JOIN || this == LOOKUP_JOIN;
+    }
+
     /** Enough to hide a job's start, and few enough that Flink ends in about a minute. */
     long defaultRows() {
         return switch (this) {
             case FILTER, TUMBLE, INFINITE -> 40_000_000;
             case SLIDE, SLIDE_MAX, MAP_JOIN -> 20_000_000;
             case ETL_ORC -> 15_000_000;
-            case WINDOW_JOIN -> 10_000_000;
+            case WINDOW_JOIN, INTERVAL_JOIN -> 10_000_000;
+            case REGULAR_JOIN, REGULAR_JOIN_LEFT, SKEWED_JOIN -> 5_000_000;
+            case CDC_JOIN -> 4_000_000;
+            case LOOKUP_JOIN -> 600_000;
+            case LARGE_JOIN -> 50_000_000;
         };
     }
 

@@ -2,6 +2,7 @@ package dev.millrace.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.connector.jdbc.server.TestDatabases;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.opentest4j.TestAbortedException;
 
 /** Runs every workload on both sides, on few rows that are spread over many windows. */
 class BenchmarkIT {
@@ -16,16 +18,29 @@ class BenchmarkIT {
     @Timeout(600)
     void bothSidesAgreeOnEveryWorkload(@TempDir Path directory) throws Exception {
         Shape shape = new Shape(6000, 50, 42, 10);
-        List<Task> tasks = Stream.of(Workload.values())
-                .map(workload -> new Task(workload, shape, Duration.ofMillis(100)))
-                .toList();
         try (Benchmark benchmark = new Benchmark(directory, progress -> {})) {
+            boolean hasMySql = startMySql(benchmark);
+            List<Task> tasks = Stream.of(Workload.values())
+                    .filter(workload -> hasMySql || !workload.readsMySql())
+                    .map(workload -> new Task(workload, shape, Duration.ofMillis(100)))
+                    .toList();
             assertThat(benchmark.compare(tasks, 1)).hasSameSizeAs(tasks).allSatisfy(comparison -> {
+                assertThat(comparison.baselineFailure()).isNull();
                 assertThat(comparison.outputs(Side.MILLRACE))
                         .as("%s", comparison.name())
                         .isEqualTo(comparison.outputs(Side.FLINK));
                 assertThat(comparison.median(Side.FLINK).output().rows()).isGreaterThan(500);
             });
+        }
+    }
+
+    /** A machine that cannot get it has been told so, and runs the other workloads. */
+    private static boolean startMySql(Benchmark benchmark) {
+        try {
+            benchmark.use(TestDatabases.newMysql(Benchmark.MYSQL_OPTIONS.toArray(String[]::new)));
+            return true;
+        } catch (TestAbortedException e) {
+            return false;
         }
     }
 }

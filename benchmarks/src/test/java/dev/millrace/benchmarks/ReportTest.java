@@ -46,17 +46,33 @@ class ReportTest {
                 "es-write",
                 TASK.shape(),
                 TASK.checkpointInterval(),
+                TASK.heapMegabytes(),
                 List.of(run(10, 3, OUTPUT)),
                 Side.BARE_CLIENT,
-                List.of(run(8.4, 0, OUTPUT)))));
+                List.of(run(8.4, 0, OUTPUT)),
+                null)));
         JsonNode workload = new ObjectMapper().readTree(report.json()).at("/workloads/0");
         assertThat(workload.get("bare_client_rows_per_s").asLong()).isEqualTo(119);
         assertThat(workload.has("flink_rows_per_s")).isFalse();
         assertThat(report.table()).contains("bare client", "0.84x").doesNotContain("Flink", "fewer than");
     }
 
+    @Test
+    void millraceIsStillShownWhenFlinkFails() throws Exception {
+        Report report = new Report(List.of(
+                new Comparison(TASK, List.of(run(2, 3, OUTPUT)), List.of(), "Flink SQL failed: out of memory")));
+        assertThat(report.table())
+                .containsPattern("slide-max +1,000 +Millrace +500 ")
+                .contains("slide-max: Flink SQL failed: out of memory")
+                .doesNotContain("DIFFER", "equal");
+        JsonNode workload = new ObjectMapper().readTree(report.json()).at("/workloads/0");
+        assertThat(workload.get("millrace_rows_per_s").asLong()).isEqualTo(500);
+        assertThat(workload.get("outputs_equal").asBoolean()).isFalse();
+        assertThat(workload.has("ratio")).isFalse();
+    }
+
     private static Report report(List<Measurement> millrace, List<Measurement> flink) {
-        return new Report(List.of(new Comparison(TASK, millrace, flink)));
+        return new Report(List.of(new Comparison(TASK, millrace, flink, null)));
     }
 
     private static Measurement run(double seconds, long checkpoints, Checksum output) {

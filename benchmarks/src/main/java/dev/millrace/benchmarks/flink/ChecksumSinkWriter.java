@@ -1,6 +1,7 @@
 package dev.millrace.benchmarks.flink;
 
 import dev.millrace.benchmarks.trial.Checksum;
+import dev.millrace.benchmarks.trial.Tally;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.core.memory.MemorySegment;
 import org.apache.flink.table.data.RowData;
@@ -13,8 +14,7 @@ final class ChecksumSinkWriter implements SinkWriter<RowData> {
     private static final int MILLISECOND_PRECISION = 3;
 
     private final LogicalTypeRoot[] columns;
-    private long rows;
-    private long sum;
+    private final Tally tally = Tally.open();
 
     ChecksumSinkWriter(LogicalTypeRoot[] columns) {
         this.columns = columns;
@@ -27,16 +27,11 @@ final class ChecksumSinkWriter implements SinkWriter<RowData> {
             hash = Checksum.withCell(hash, row.isNullAt(column) ? Checksum.NULL_CELL : cell(row, column));
         }
         int sign = row.getRowKind() == RowKind.INSERT || row.getRowKind() == RowKind.UPDATE_AFTER ? 1 : -1;
-        rows += sign;
-        sum += sign * Checksum.scramble(hash);
+        tally.add(sign, sign * Checksum.scramble(hash));
     }
 
     @Override
-    public void flush(boolean endOfInput) {
-        if (endOfInput) {
-            new Checksum(rows, sum).publish();
-        }
-    }
+    public void flush(boolean endOfInput) {}
 
     @Override
     public void close() {}

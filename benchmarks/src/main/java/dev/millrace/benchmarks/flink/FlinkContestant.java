@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.benchmarks.trial.Contestant;
 import dev.millrace.benchmarks.trial.Trial;
+import dev.millrace.benchmarks.trial.Updates;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -70,7 +71,8 @@ public final class FlinkContestant implements Contestant {
         trial.definitions().forEach(tables::executeSql);
         tables.createStatementSet().addInsertSql(trial.insert()).attachAsDataStream();
         JobGraph job = environment.getStreamGraph().getJobGraph();
-        return () -> run(job, trial.stopAfterRows(), directory);
+        Updates updates = trial.updates();
+        return () -> updates == null ? run(job, trial.stopAfterRows(), directory) : run(job, updates);
     }
 
     private void fillDatabase(List<String> statements) throws SQLException {
@@ -100,12 +102,50 @@ public final class FlinkContestant implements Contestant {
         }
         JobResult result = ending.get();
         Duration runTime = Duration.ofNanos(System.nanoTime() - start);
-        // Throws the cause if the job failed.
+        requireSuccess(result);
+        return new Finished(runTime, checkpoints(job));
+    }
+
+    private Finished run(JobGraph job, Updates updates) throws Exception {
+        long start = System.nanoTime();
+        cluster.submitJob(job).get();
+        CompletableFuture<JobResult> ending = cluster.requestJobResult(job.getJobID());
+        Duration idle = updates.applyAndAwaitOutput(new Updates.Follower() {
+            @Override
+            public boolean hasReadSnapshot() {
+                return SourceProgress.rowsRead(updates.table()) >= updates.tableRows();
+            }
+
+            // Flink's source turns to the binlog only once a checkpoint has completed after its snapshot.
+            @Override
+            public boolean hasOnlyTheBinlogToWaitFor() {
+                return SourceProgress.rowsRead(updates.table()) == updates.tableRows()
+                        && SourceProgress.rowsRead() == updates.tableRows() + updates.streamRows();
+            }
+
+            @Override
+            public void requireRunning() throws Exception {
+                if (ending.isDone()) {
+                    requireSuccess(ending.get());
+                }
+            }
+        });
+        Finished finished =
+                new Finished(Duration.ofNanos(System.nanoTime() - start).minus(idle), checkpoints(job));
+        cluster.cancelJob(job.getJobID()).get();
+        ending.get();
+        updates.undo();
+        return finished;
+    }
+
+    private void requireSuccess(JobResult result) throws Exception {
         result.toJobExecutionResult(getClass().getClassLoader());
-        long checkpoints = requireNonNull(
+    }
+
+    private long checkpoints(JobGraph job) throws Exception {
+        return requireNonNull(
                         cluster.getArchivedExecutionGraph(job.getJobID()).get().getCheckpointStatsSnapshot())
                 .getCounts()
                 .getNumberOfCompletedCheckpoints();
-        return new Finished(runTime, checkpoints);
     }
 }

@@ -1,7 +1,7 @@
 package dev.millrace.benchmarks.flink;
 
+import java.util.Map;
 import java.util.Properties;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Metric;
@@ -12,10 +12,22 @@ import org.apache.flink.metrics.reporter.MetricReporterFactory;
 
 /** Tells how many rows the running job's sources have read, from counters that Flink keeps anyway. */
 public final class SourceProgress implements MetricReporterFactory, MetricReporter {
-    private static final Set<Counter> COUNTERS = ConcurrentHashMap.newKeySet();
+    private static final String SOURCE = "Source: ";
+    private static final Map<Counter, String> OPERATORS = new ConcurrentHashMap<>();
 
     static long rowsRead() {
-        return COUNTERS.stream().mapToLong(Counter::getCount).sum();
+        return rowsReadBy(SOURCE);
+    }
+
+    static long rowsRead(String table) {
+        return rowsReadBy(SOURCE + table + "[");
+    }
+
+    private static long rowsReadBy(String operatorPrefix) {
+        return OPERATORS.entrySet().stream()
+                .filter(counter -> counter.getValue().startsWith(operatorPrefix))
+                .mapToLong(counter -> counter.getKey().getCount())
+                .sum();
     }
 
     @Override
@@ -25,16 +37,15 @@ public final class SourceProgress implements MetricReporterFactory, MetricReport
 
     @Override
     public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
-        if (name.equals("numRecordsIn")
-                && group.getAllVariables().getOrDefault("<operator_name>", "").startsWith("Source:")) {
-            COUNTERS.add((Counter) metric);
+        if (name.equals("numRecordsOut")) {
+            OPERATORS.put((Counter) metric, group.getAllVariables().getOrDefault("<operator_name>", ""));
         }
     }
 
     @Override
     public void notifyOfRemovedMetric(Metric metric, String name, MetricGroup group) {
         if (metric instanceof Counter counter) {
-            COUNTERS.remove(counter);
+            OPERATORS.remove(counter);
         }
     }
 

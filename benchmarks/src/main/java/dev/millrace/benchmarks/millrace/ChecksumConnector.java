@@ -3,6 +3,7 @@ package dev.millrace.benchmarks.millrace;
 import dev.millrace.catalog.Definition;
 import dev.millrace.connector.Connector;
 import dev.millrace.core.batch.Batch;
+import dev.millrace.core.batch.Changes;
 import dev.millrace.core.connect.Target;
 import dev.millrace.core.error.MillraceException;
 import java.time.ZoneId;
@@ -36,7 +37,7 @@ public final class ChecksumConnector implements Connector.ForTables {
 
     @Override
     public Target target(Definition.Stored definition, Map<String, String> settings) {
-        return context -> new ChecksumWriter();
+        return context -> new ChecksumWriter(Changes.APPEND);
     }
 
     @Override

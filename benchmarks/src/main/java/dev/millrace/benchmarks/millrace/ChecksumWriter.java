@@ -1,8 +1,10 @@
 package dev.millrace.benchmarks.millrace;
 
 import dev.millrace.benchmarks.trial.Checksum;
+import dev.millrace.benchmarks.trial.Tally;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.BytesVector;
+import dev.millrace.core.batch.Changes;
 import dev.millrace.core.batch.DoubleVector;
 import dev.millrace.core.batch.LongVector;
 import dev.millrace.core.batch.Vector;
@@ -10,11 +12,18 @@ import dev.millrace.core.connect.Findings;
 import dev.millrace.core.connect.Target;
 import java.util.Arrays;
 
-/** Sums the hashes of Millrace's rows. Like Flink's, it saves no state: a job that restarts fails the comparison. */
+/**
+ * Sums the hashes of Millrace's rows, and takes a retracted row's hash away again. Like Flink's, it saves no state: a
+ * job that restarts fails the comparison.
+ */
 final class ChecksumWriter implements Target.Writer {
+    private final Changes changes;
+    private final Tally tally = Tally.open();
     private long[] hashes = new long[Batch.PREFERRED_SIZE];
-    private long rowCount;
-    private long sum;
+
+    ChecksumWriter(Changes changes) {
+        this.changes = changes;
+    }
 
     @Override
     public void write(Batch rows, Findings findings) {
@@ -23,16 +32,21 @@ final class ChecksumWriter implements Target.Writer {
             hashes = new long[size];
         }
         Arrays.fill(hashes, 0, size, 0);
-        for (Vector column : rows.columns()) {
+        for (Vector column : rows.columns().subList(0, rows.columns().size() - (changes.hasKinds() ? 1 : 0))) {
             for (int row = 0; row < size; row++) {
                 hashes[row] =
                         Checksum.withCell(hashes[row], column.isNull(row) ? Checksum.NULL_CELL : cell(column, row));
             }
         }
+        long[] kinds = changes.hasKinds() ? Changes.kinds(rows) : null;
+        long count = 0;
+        long sum = 0;
         for (int row = 0; row < size; row++) {
-            sum += Checksum.scramble(hashes[row]);
+            int sign = kinds != null && Changes.withdraws(kinds[row]) ? -1 : 1;
+            count += sign;
+            sum += sign * Checksum.scramble(hashes[row]);
         }
-        rowCount += size;
+        tally.add(count, sum);
     }
 
     @Override
@@ -52,9 +66,7 @@ final class ChecksumWriter implements Target.Writer {
     public void checkpointCompleted(long checkpoint) {}
 
     @Override
-    public void finish() {
-        new Checksum(rowCount, sum).publish();
-    }
+    public void finish() {}
 
     @Override
     public void close() {}

@@ -2,6 +2,8 @@ package dev.millrace.benchmarks.millrace;
 
 import dev.millrace.benchmarks.trial.Contestant;
 import dev.millrace.benchmarks.trial.Trial;
+import dev.millrace.benchmarks.trial.Updates;
+import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
 import dev.millrace.engine.Engine;
 import dev.millrace.engine.EngineOptions;
@@ -15,7 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 
-/** Runs trials as {@code millrace run --bounded} does, each in a new home, on a cluster that stays up between them. */
+/**
+ * Runs trials as {@code millrace run} does, each in a new home, on a cluster that stays up between them. All are
+ * {@code --bounded} but those whose table is updated.
+ */
 public final class MillraceContestant implements Contestant {
     private final LocalServices services;
 
@@ -31,19 +36,56 @@ public final class MillraceContestant implements Contestant {
 
     @Override
     public Callable<Finished> prepare(Trial trial, Path directory) {
+        Updates updates = trial.updates();
         Engine engine = Engine.open(EngineOptions.of(directory)
-                .withBounded(true)
+                .withBounded(updates == null)
                 .withSettings(trial.settings())
                 .withSharedServices(services));
         Session session = engine.newSession();
         trial.definitions().forEach(definition -> execute(session, definition));
         return () -> {
             try (engine) {
-                Job job =
-                        ((Result.Ended) execute(session, trial.insert())).jobs().get(0);
-                return new Finished(job.runTime(), job.completedCheckpoints());
+                Result result = execute(session, trial.insert());
+                if (updates == null) {
+                    return finished(((Result.Ended) result).jobs().get(0));
+                }
+                Job job = ((Result.Started) result).job();
+                follow(job, updates);
+                Finished finished = finished(job);
+                engine.abandon();
+                updates.undo();
+                return finished;
             }
         };
+    }
+
+    /** Flink reads a table's snapshot within its job, so ours counts too. Planning does not, on either side. */
+    private static Finished finished(Job job) {
+        return new Finished(job.preparationTime().plus(job.runTime()), job.completedCheckpoints());
+    }
+
+    private static void follow(Job job, Updates updates) throws Exception {
+        var unused = updates.applyAndAwaitOutput(new Updates.Follower() {
+            // It was taken before the job was submitted.
+            @Override
+            public boolean hasReadSnapshot() {
+                return true;
+            }
+
+            @Override
+            public boolean hasOnlyTheBinlogToWaitFor() {
+                return false;
+            }
+
+            @Override
+            public void requireRunning() {
+                if (job.hasEnded() || job.lastRestart().isPresent()) {
+                    throw job.failure()
+                            .orElseGet(() ->
+                                    new MillraceException(job.lastRestart().orElse("the job has ended")));
+                }
+            }
+        });
     }
 
     private static Result execute(Session session, String statement) {

@@ -1,4 +1,4 @@
-/** Millrace's side of the benchmark. Its JVM holds neither Flink's planner nor Flink's connectors. */
+/** Millrace's side of the benchmark. Its JVM holds none of Flink's connectors. */
 @NullMarked
 package dev.millrace.benchmarks.millrace;
 

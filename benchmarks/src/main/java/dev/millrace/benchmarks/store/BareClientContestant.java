@@ -2,7 +2,9 @@ package dev.millrace.benchmarks.store;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.millrace.benchmarks.trial.Checksum;
 import dev.millrace.benchmarks.trial.Contestant;
+import dev.millrace.benchmarks.trial.Tally;
 import dev.millrace.benchmarks.trial.Trial;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,7 +28,8 @@ public final class BareClientContestant implements Contestant {
         BareLoop loop = new ObjectMapper().readValue(trial.insert(), BareLoop.class);
         return () -> {
             long start = System.nanoTime();
-            loop.run().publish();
+            Checksum output = loop.run();
+            Tally.open().add(output.rows(), output.sum());
             return new Finished(Duration.ofNanos(System.nanoTime() - start), 0);
         };
     }

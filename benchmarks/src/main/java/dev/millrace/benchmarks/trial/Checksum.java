@@ -3,7 +3,6 @@ package dev.millrace.benchmarks.trial;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
-import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * Stands for a multiset of rows: how many there are, and the sum of their hashes. A row's hash starts at zero, takes
@@ -12,12 +11,8 @@ import java.util.concurrent.atomic.AtomicReference;
 public record Checksum(long rows, long sum) {
     public static final long NULL_CELL = 0x5BD1E9955BD1E995L;
 
-    private static final Checksum EMPTY = new Checksum(0, 0);
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
-    // Each side runs its tasks in its own process, one job at a time.
-    private static final AtomicReference<Checksum> WRITTEN = new AtomicReference<>(EMPTY);
 
     /** Integers are cells as they are, doubles as their bits, times as microseconds, and text by {@link #textCell}. */
     public static long withCell(long rowHash, long cell) {
@@ -42,15 +37,5 @@ public record Checksum(long rows, long sum) {
         long mixed = (value ^ value >>> 30) * 0xBF58476D1CE4E5B9L;
         mixed = (mixed ^ mixed >>> 27) * 0x94D049BB133111EBL;
         return mixed ^ mixed >>> 31;
-    }
-
-    /** Adds what one sink task has seen to the output of the present trial. */
-    public void publish() {
-        WRITTEN.updateAndGet(total -> new Checksum(total.rows + rows, total.sum + sum));
-    }
-
-    /** The output of the trial that has just ended. */
-    public static Checksum takePublished() {
-        return WRITTEN.getAndSet(EMPTY);
     }
 }

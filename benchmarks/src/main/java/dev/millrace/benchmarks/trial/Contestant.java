@@ -56,7 +56,7 @@ public interface Contestant {
                 cpuTime().minus(cpuBefore).toNanos() / 1e9,
                 peakResidentBytes(),
                 finished.checkpoints(),
-                Checksum.takePublished());
+                Tally.take());
     }
 
     private static Duration cpuTime() {
