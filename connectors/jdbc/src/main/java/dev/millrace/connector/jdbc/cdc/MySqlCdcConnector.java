@@ -11,7 +11,15 @@ import java.util.function.Consumer;
 
 /** Flink SQL's {@code mysql-cdc} tables. */
 public final class MySqlCdcConnector implements FlinkConnector {
-    private static final List<String> IDENTITY = List.of("hostname", "port", "database-name", "table-name");
+    /** With another way of showing values, a change would withdraw a row that differs from the one that was given. */
+    private static final List<String> IDENTITY = List.of(
+            "hostname",
+            "port",
+            "database-name",
+            "table-name",
+            "server-time-zone",
+            "use.legacy.json.format",
+            "debezium.binary.handling.mode");
 
     @Override
     public String identifier() {

@@ -3,10 +3,18 @@ package dev.millrace.connector.jdbc.cdc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.connector.jdbc.cdc.binlog.Place;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.security.cert.CertificateFactory;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where each startup mode begins, and what keeps a scan from starting. */
 class StartupIT extends OnMySql {
@@ -63,6 +71,50 @@ class StartupIT extends OnMySql {
         assertThatError(() -> follow(COLUMNS)).contains("GRANT REPLICATION SLAVE");
         sql("REVOKE REPLICATION CLIENT ON *.* FROM " + user);
         assertThatError(() -> follow(COLUMNS)).contains("GRANT REPLICATION CLIENT");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "pässwört-密码"})
+    void logsInToTheBinlogWithAPasswordThatTheServerHasNotCached(String password) throws IOException {
+        sql(TABLE, "ALTER USER " + user + " IDENTIFIED BY '" + password + "'");
+        Follower follower = follow(COLUMNS, "password", password);
+        follower.survey.endPositions();
+        sql("FLUSH PRIVILEGES", "INSERT INTO t VALUES (1, 'a')");
+
+        assertThat(follower.catchUp()).containsExactly("+I 1,a");
+    }
+
+    @Test
+    void readsTheBinlogOverTlsWithTheDriversTrustStore() throws Exception {
+        sql(TABLE, "ALTER USER " + user + " REQUIRE SSL");
+        KeyStore trusted = KeyStore.getInstance("JKS");
+        trusted.load(null, null);
+        Path store = directory.resolve("trusted.jks");
+        try (InputStream authority =
+                        Files.newInputStream(Path.of(sorted("SELECT @@datadir").get(0), "ca.pem"));
+                OutputStream output = Files.newOutputStream(store)) {
+            trusted.setCertificateEntry(
+                    "mysql", CertificateFactory.getInstance("X.509").generateCertificate(authority));
+            trusted.store(output, PASSWORD.toCharArray());
+        }
+        Follower follower = follow(
+                COLUMNS,
+                "jdbc.properties.sslMode",
+                "VERIFY_CA",
+                "jdbc.properties.trustCertificateKeyStoreUrl",
+                store.toUri().toString(),
+                "jdbc.properties.trustCertificateKeyStorePassword",
+                PASSWORD);
+        sql("INSERT INTO t VALUES (1, 'a')");
+        assertThat(follower.catchUp()).containsExactly("+I 1,a");
+
+        trusted.deleteEntry("mysql");
+        try (OutputStream output = Files.newOutputStream(store)) {
+            trusted.store(output, PASSWORD.toCharArray());
+        }
+        follower.restart();
+        sql("INSERT INTO t VALUES (2, 'b')");
+        assertThatError(follower::catchUp).contains("cannot read the binlog", "TLS");
     }
 
     @ParameterizedTest
