@@ -8,14 +8,10 @@ final class ChainIndex {
     /** An address below every floor. It is not zero, which marks a slot that was never used. */
     static final int NONE = 1;
 
-    private static final int MIN_SLOTS = 8;
+    private static final int MIN_SLOTS = 16;
 
-    private long[] slots;
+    private long[] slots = new long[MIN_SLOTS];
     private int used;
-
-    ChainIndex(int expectedHashes) {
-        slots = new long[slotsFor(expectedHashes)];
-    }
 
     int head(int hash) {
         long slot = slots[find(hash)];

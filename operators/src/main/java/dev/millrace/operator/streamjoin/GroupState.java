@@ -71,14 +71,8 @@ final class GroupState {
 
     /** Joins the changes that wait, and forgets the rows that the clock has left behind. */
     void settle(long clock) {
-        if (rows[0] instanceof SpilledRows left && rows[1] instanceof SpilledRows right) {
-            queue.drain(change -> {
-                join(change);
-                left.trim();
-                right.trim();
-            });
-            left.endPass();
-            right.endPass();
+        if (queuedBytes() > 0) {
+            queue.drain((SpilledRows) rows[0], (SpilledRows) rows[1], this::join);
         }
         settledClock = clock;
         for (Side side : sides) {

@@ -22,15 +22,14 @@ final class Matcher {
         Selection condition = expression == null ? null : Selection.compile(expression, context);
         // Where state does not depend on the condition, it is tested on whole batches of results.
         boolean filters = join.kind() == JoinKind.INNER && sides.stream().noneMatch(side -> side.updating);
-        boolean pairs = join.kind().yieldsPairs();
         results = new Results(
-                pairs ? sides : sides.subList(0, 1),
+                join.kind().yieldsPairs() ? sides : sides.subList(0, 1),
                 join instanceof RegularJoin regular ? regular.yields() : Changes.APPEND,
                 filters ? condition : null,
                 sink);
         Candidates candidates = new Candidates(sides, filters ? null : condition);
         this.sides = sides.stream()
-                .map(side -> new SideMatcher(side, sides.get(1 - side.port), pairs, candidates, results))
+                .map(side -> new SideMatcher(side, sides.get(1 - side.port), candidates, results))
                 .toArray(SideMatcher[]::new);
     }
 

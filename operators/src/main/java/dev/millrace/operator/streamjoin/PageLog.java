@@ -43,6 +43,10 @@ final class PageLog {
     private final int offsetBits;
     private final int pageBytes;
     private final List<Page> pages = new ArrayList<>();
+
+    /** The pages' arrays once more, since a visit to a page on the way to its bytes would be a cache miss. */
+    private byte[][] arrays = new byte[1][];
+
     private int firstPage = FIRST_PAGE;
     private long memoryBytes;
     private long usedBytes;
@@ -105,6 +109,10 @@ final class PageLog {
         return page(address >>> offsetBits);
     }
 
+    byte[] bytesOf(int address) {
+        return arrays[(address >>> offsetBits) - firstPage];
+    }
+
     Page page(int number) {
         return pages.get(number - firstPage);
     }
@@ -159,6 +167,7 @@ final class PageLog {
             usedBytes -= page.used;
             unsavedBytes -= page.used - page.saved;
         }
+        arrays = Arrays.copyOfRange(arrays, dropped.size(), arrays.length + dropped.size());
         dropped.clear();
     }
 
@@ -176,11 +185,16 @@ final class PageLog {
         int capacity = Math.max(needed, (int) Math.min(2L * last.bytes.length, pageBytes));
         memoryBytes += capacity - last.bytes.length;
         last.bytes = Arrays.copyOf(last.bytes, capacity);
+        arrays[pages.size() - 1] = last.bytes;
         return last;
     }
 
     private Page addPage(int capacity) {
         Page page = new Page(capacity);
+        if (pages.size() == arrays.length) {
+            arrays = Arrays.copyOf(arrays, 2 * arrays.length);
+        }
+        arrays[pages.size()] = page.bytes;
         pages.add(page);
         memoryBytes += capacity;
         return page;

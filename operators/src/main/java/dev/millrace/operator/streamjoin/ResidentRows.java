@@ -19,14 +19,14 @@ final class ResidentRows implements SideRows {
         this.side = side;
         this.shelf = shelf;
         this.pageBytes = pageBytes;
-        table = new RowTable(side, newLog(), horizon, 0);
+        table = new RowTable(side, newLog(), horizon);
     }
 
     /** Reads what {@link #save} wrote. */
     ResidentRows restore(ByteBuffer header) {
         PageLog log = newLog();
         log.load(header.getInt(), header.getInt());
-        table = new RowTable(side, log, table.horizon(), 0);
+        table = new RowTable(side, log, table.horizon());
         return this;
     }
 
@@ -72,7 +72,7 @@ final class ResidentRows implements SideRows {
         long wasted = table.deadBytes() + expiredBytes;
         if ((wasted > pageBytes / 8 && 2 * wasted > log.usedBytes()) || log.firstPage() > PageLog.MANY_PAGES / 2) {
             RowTable old = table;
-            table = new RowTable(side, newLog(), old.horizon(), 0);
+            table = new RowTable(side, newLog(), old.horizon());
             Row row = new Row(side);
             old.forEachLive(address -> add(old.read(address, row)));
             log.clear();

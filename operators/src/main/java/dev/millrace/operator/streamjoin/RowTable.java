@@ -3,6 +3,7 @@ package dev.millrace.operator.streamjoin;
 import dev.millrace.operator.streamjoin.PageLog.Page;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
 
 /**
  * Records in a {@link PageLog}, chained from newest to oldest by key and slice, and by identity. It is all of a key
@@ -20,23 +21,29 @@ final class RowTable {
 
     private final Side side;
     private final PageLog log;
-    private final ChainIndex byKey;
-    private final ChainIndex byIdentity;
+    private final ChainIndex byKey = new ChainIndex();
+    private final ChainIndex byIdentity = new ChainIndex();
     private final Row cursor;
     private long horizon;
     private long rows;
     private long deadBytes;
 
-    /** Indexes the records that the log has. Those before {@code horizon} are forgotten, and have been padded. */
-    RowTable(Side side, PageLog log, long horizon, int expectedRows) {
+    RowTable(Side side, PageLog log, long horizon) {
+        this(side, log, horizon, hash -> true);
+    }
+
+    /**
+     * Takes up the records that a log has. Those before {@code horizon} are forgotten, and have been padded.
+     *
+     * @param sought the hashes of all the keys that will be looked for. Only their records are chained
+     */
+    RowTable(Side side, PageLog log, long horizon, IntPredicate sought) {
         this.side = side;
         this.log = log;
         this.horizon = horizon;
-        byKey = new ChainIndex(expectedRows);
-        byIdentity = new ChainIndex(side.updating ? expectedRows : 0);
         cursor = new Row(side);
         for (int number = log.firstPage(); number < log.endPage(); number++) {
-            replay(number);
+            replay(number, sought);
         }
     }
 
@@ -67,12 +74,13 @@ final class RowTable {
         int address = log.allocate(length);
         Page page = log.pageOf(address);
         System.arraycopy(row.bytes(), row.start(), page.bytes, log.offset(address), length);
-        index(page, address, row);
+        count(page, row);
+        chain(page.bytes, address, row);
     }
 
     /** Moves a view to a record. It holds until the next change to the table. */
     Row read(int address, Row view) {
-        return view.at(log.pageOf(address).bytes, log.offset(address));
+        return view.at(log.bytesOf(address), log.offset(address));
     }
 
     /** The newest live record that may have a key in a slice, or {@link #NONE}. The view is moved to it. */
@@ -86,7 +94,7 @@ final class RowTable {
 
     /** The live record that follows another by a link, or {@link #NONE}. The view is moved to it. */
     int next(int address, int link, Row view) {
-        byte[] bytes = log.pageOf(address).bytes;
+        byte[] bytes = log.bytesOf(address);
         int at = log.offset(address) + link;
         int following = Row.intAt(bytes, at);
         int live = skipDead(following, link, view);
@@ -110,14 +118,9 @@ final class RowTable {
         }
     }
 
-    /** Reads a key's slot, to have it in cache. Returns what is probably the address of its newest record. */
-    int touchSlot(int hash, long slice) {
-        return byKey.peek(chainHash(hash, slice));
-    }
-
-    /** Reads the record at an address that {@link #touchSlot} gave, to have it in cache. */
-    int touchRecord(int address) {
-        return address < log.floor() ? 0 : log.pageOf(address).bytes[log.offset(address)];
+    /** The index of one kind of link, for reading ahead. */
+    ChainIndex index(int link) {
+        return link == Row.KEY_LINK ? byKey : byIdentity;
     }
 
     /** Forgets the rows before a time. If the side pads at expiry, it hands over those that found no partner. */
@@ -171,13 +174,16 @@ final class RowTable {
         }
     }
 
-    private void replay(int number) {
+    private void replay(int number, IntPredicate sought) {
         Page page = log.page(number);
         byte[] bytes = page.bytes;
         for (int at = 0; at < page.used; ) {
             int length = Row.intAt(bytes, at);
             if (length > 0) {
-                index(page, log.address(number, at), cursor.at(bytes, at));
+                count(page, cursor.at(bytes, at));
+                if (sought.test(cursor.hash())) {
+                    chain(bytes, log.address(number, at), cursor);
+                }
                 at += length;
                 continue;
             }
@@ -191,8 +197,7 @@ final class RowTable {
         }
     }
 
-    /** {@code row} is the record at the address, or the one that it was copied from. */
-    private void index(Page page, int address, Row row) {
+    private void count(Page page, Row row) {
         int copies = row.copies();
         if (copies == 0) {
             noteDead(page, row.length());
@@ -206,11 +211,15 @@ final class RowTable {
         if (side.padsAtExpiry() && time >= horizon && row.matches() == 0) {
             page.unpadded = Math.min(page.unpadded, time);
         }
+    }
+
+    /** {@code row} is the record at the address, or the one that it was copied from. */
+    private void chain(byte[] bytes, int address, Row row) {
         int at = log.offset(address);
         int floor = log.floor();
-        Row.setIntAt(page.bytes, at + Row.KEY_LINK, byKey.put(chainHash(row.hash(), row.slice()), address, floor));
+        Row.setIntAt(bytes, at + Row.KEY_LINK, byKey.put(chainHash(row.hash(), row.slice()), address, floor));
         if (side.updating) {
-            Row.setIntAt(page.bytes, at + Row.IDENTITY_LINK, byIdentity.put(row.identityHash(), address, floor));
+            Row.setIntAt(bytes, at + Row.IDENTITY_LINK, byIdentity.put(row.identityHash(), address, floor));
         }
     }
 
@@ -251,7 +260,8 @@ final class RowTable {
         return row.copies() > 0 && row.time() >= horizon;
     }
 
-    private static int chainHash(int hash, long slice) {
+    /** What the index of keys files a key's records of one slice under. */
+    static int chainHash(int hash, long slice) {
         return hash + (int) slice * SLICE_STEP;
     }
 }

@@ -32,6 +32,9 @@ final class Side {
     /** Whether a row is identified by its unique key. If not, it is by all its values, and may have copies. */
     final boolean unique;
 
+    /** Whether results have both sides' columns. */
+    final boolean yieldsPairs;
+
     /** Whether a row with no partner is a result by itself. */
     final boolean showsUnmatched;
 
@@ -64,6 +67,7 @@ final class Side {
         updating = input.changes().hasKinds();
         unique = updating && !input.uniqueKey().isEmpty();
         JoinKind kind = join.kind();
+        yieldsPairs = kind.yieldsPairs();
         showsMatched = port == 0 && kind == JoinKind.SEMI;
         showsUnmatched = kind == JoinKind.FULL
                 || (port == 0 ? kind == JoinKind.LEFT || kind == JoinKind.ANTI : kind == JoinKind.RIGHT);
@@ -105,6 +109,11 @@ final class Side {
     /** Whether this is a side of an interval join. */
     boolean isSliced() {
         return timeColumn != ABSENT;
+    }
+
+    /** Whether a change may need this side's rows with its key, and not only the other side's. */
+    boolean looksAtOwnRows() {
+        return updating || !yieldsPairs;
     }
 
     boolean forgets() {

@@ -44,10 +44,10 @@ final class SideMatcher {
     private boolean oldIsShown;
     private int matches;
 
-    SideMatcher(Side side, Side other, boolean yieldsPairs, Candidates candidates, Results results) {
+    SideMatcher(Side side, Side other, Candidates candidates, Results results) {
         this.side = side;
         this.other = other;
-        this.yieldsPairs = yieldsPairs;
+        yieldsPairs = side.yieldsPairs;
         this.candidates = candidates;
         this.results = results;
         withdrawal = new Withdrawal(side);

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 
 /**
@@ -23,12 +24,15 @@ final class SpilledRows implements SideRows {
     /** A full bucket is split into about this many. */
     private static final int SPLIT_WAYS = 3;
 
+    private static final IntPredicate NO_KEYS = new HashFilter(0);
+
     private final Side side;
     private final Shelf shelf;
     private final int pageBytes;
     private final Directory directory;
     private final Deque<Bucket> inUse = new ArrayDeque<>();
     private final Row view;
+    private IntPredicate sought = NO_KEYS;
     private long bytesInUse;
     private long horizon;
 
@@ -113,6 +117,11 @@ final class SpilledRows implements SideRows {
         bucket.note(row);
     }
 
+    /** {@code keys} has the hashes of all the keys that the pass may look for. */
+    void beginPass(IntPredicate keys) {
+        sought = keys;
+    }
+
     /** Between two changes of a pass, writes out the buckets that it has probably left behind. */
     void trim() {
         while (bytesInUse > (long) PAGES_IN_USE * pageBytes) {
@@ -124,6 +133,7 @@ final class SpilledRows implements SideRows {
         while (!inUse.isEmpty()) {
             close(inUse.removeFirst());
         }
+        sought = NO_KEYS;
     }
 
     @Override
@@ -175,7 +185,7 @@ final class SpilledRows implements SideRows {
         if (bucket.storedBytes > 0) {
             log.load(PageLog.FIRST_PAGE, PageLog.FIRST_PAGE + 1);
         }
-        RowTable table = new RowTable(side, log, horizon, (int) Math.min(bucket.rows, pageBytes / side.valuesAt));
+        RowTable table = new RowTable(side, log, horizon, sought);
         ByteBuilder added = bucket.added;
         for (int at = 0; added != null && at < added.length(); at = view.end()) {
             table.add(view.at(added.bytes(), at));
