@@ -6,15 +6,11 @@ import dev.millrace.engine.setting.FlinkKeys;
 import dev.millrace.engine.setting.SettingKeys;
 import dev.millrace.engine.setting.Settings;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.RestartStrategyOptions;
-import org.apache.flink.configuration.StateBackendOptions;
-import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
-import org.rocksdb.CompressionType;
 
 /** Flink's configuration of one job: our defaults, the user's settings over them, and what resuming depends on. */
 final class JobConfiguration {
@@ -26,7 +22,7 @@ final class JobConfiguration {
 
     static Configuration ofInsert(FlinkCluster cluster, StoredJob job, Snapshots snapshots) {
         Settings settings = new Settings(job.statement().settings());
-        Configuration configuration = withStateStore(cluster.jobDefaults())
+        Configuration configuration = StateStore.configure(cluster.jobDefaults())
 .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
 .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, CHECKPOINT_INTERVAL)
                 .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay");
@@ -58,17 +54,11 @@ final class JobConfiguration {
 
     /** A SELECT is never resumed, and a restart would show its rows twice. */
     static Configuration ofSelect(FlinkCluster cluster, Settings settings) {
-        Configuration configuration = withStateStore(cluster.jobDefaults());
+        Configuration configuration = StateStore.configure(cluster.jobDefaults());
         configuration.addAll(FlinkKeys.of(settings));
         configuration.set(RestartStrategyOptions.RESTART_STRATEGY, NO_RESTART);
         configuration.removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
         configuration.removeConfig(CheckpointingOptions.CHECKPOINTS_DIRECTORY);
         return configuration;
-    }
-
-    private static Configuration withStateStore(Configuration defaults) {
-        return defaults.set(StateBackendOptions.STATE_BACKEND, "rocksdb")
-                // Pages are soon deleted and seldom read, so compressing them costs more than it saves.
-                .set(RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL, List.of(CompressionType.NO_COMPRESSION));
     }
 }

@@ -123,7 +123,8 @@ final class GroupState {
         boolean spilled = in.get() != 0;
         queue.restore(in);
         for (int port = 0; port < rows.length; port++) {
-            rows[port] = spilled ? newSpilled(port).restore() : newResident(port).restore(in);
+            rows[port] =
+                    spilled ? newSpilled(port).restore() : newResident(port).restore(in);
         }
         return clock;
     }
@@ -150,10 +151,12 @@ final class GroupState {
     }
 
     private ResidentRows newResident(int port) {
-        return new ResidentRows(sides.get(port), shelf, pageBytes, sides.get(port).horizon(settledClock));
+        return new ResidentRows(
+                sides.get(port), shelf, pageBytes, sides.get(port).horizon(settledClock));
     }
 
     private SpilledRows newSpilled(int port) {
-        return new SpilledRows(sides.get(port), shelf, pageBytes, sides.get(port).horizon(settledClock));
+        return new SpilledRows(
+                sides.get(port), shelf, pageBytes, sides.get(port).horizon(settledClock));
     }
 }

@@ -67,7 +67,8 @@ final class JoinState {
     /** Gives each spilled group a pass in turn, for as long as it is told to go on. */
     void settleSpilled(BooleanSupplier goOn) {
         StateSize size = size();
-        boolean fits = 2 * (size.memoryBytes() + 2 * size.spilledBytes()) < host.memoryBytes().getAsLong();
+        boolean fits = 2 * (size.memoryBytes() + 2 * size.spilledBytes())
+                < host.memoryBytes().getAsLong();
         for (int turn = 0; turn < groups.length && goOn.getAsBoolean(); turn++) {
             GroupState group = nextInTurn();
             if (group.isSpilled() && fits && group.size().spilledBytes() < maxQueuedBytes()) {

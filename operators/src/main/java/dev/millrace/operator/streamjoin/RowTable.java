@@ -130,11 +130,9 @@ final class RowTable {
             if (page.unpadded < newHorizon) {
                 page.unpadded = Long.MAX_VALUE;
                 forEachLive(number, address -> {
-                    if (cursor.matches() > 0) {
-                        return;
-                    } else if (cursor.time() < newHorizon) {
+                    if (cursor.matches() == 0 && cursor.time() < newHorizon) {
                         unmatched.accept(cursor);
-                    } else {
+                    } else if (cursor.matches() == 0) {
                         page.unpadded = Math.min(page.unpadded, cursor.time());
                     }
                 });

@@ -167,7 +167,14 @@ final class Side {
     /** Differs between sides that could not read each other's records. */
     int signature() {
         List<Storage> storages = input.types().stream().map(DataType::storage).toList();
-        return List.of(storages, input.keys(), unique ? input.uniqueKey() : "", copiesAt, matchesAt, timeAt, sliceMillis)
+        return List.of(
+                        storages,
+                        input.keys(),
+                        unique ? input.uniqueKey() : "",
+                        copiesAt,
+                        matchesAt,
+                        timeAt,
+                        sliceMillis)
                 .toString()
                 .hashCode();
     }

@@ -130,7 +130,7 @@ final class SideMatcher {
                 address != RowTable.NONE;
                 limit = Math.min(4 * limit, Candidates.CAPACITY)) {
             candidates.clear();
-            for (; address != RowTable.NONE && candidates.size() < limit; ) {
+            while (address != RowTable.NONE && candidates.size() < limit) {
                 long time = partner.time();
                 if (time >= earliest && time <= latest && subject.beginsLike(partner, keyLength)) {
                     candidates.add(address);

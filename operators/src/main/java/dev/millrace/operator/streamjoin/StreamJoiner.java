@@ -43,7 +43,9 @@ public final class StreamJoiner {
     }
 
     public void accept(int port, Batch rows) {
-        if (!loaded && join instanceof RegularJoin regular && regular.waitsForLoad().get(port)) {
+        if (!loaded
+                && join instanceof RegularJoin regular
+                && regular.waitsForLoad().get(port)) {
             waitingForLoad.add(new Waiting(port, rows));
         } else {
             take(port, rows);
@@ -99,7 +101,8 @@ public final class StreamJoiner {
             return watermark;
         }
         long settled = Math.min(watermark, state.settledClock());
-        return Math.min(settled, Math.min(sides.get(0).horizon(settled), sides.get(1).horizon(settled)));
+        return Math.min(
+                settled, Math.min(sides.get(0).horizon(settled), sides.get(1).horizon(settled)));
     }
 
     public StateSize size() {
@@ -129,7 +132,8 @@ public final class StreamJoiner {
     }
 
     private void readJobClock() {
-        if (join instanceof RegularJoin && (sides.get(0).forgets() || sides.get(1).forgets())) {
+        if (join instanceof RegularJoin
+                && (sides.get(0).forgets() || sides.get(1).forgets())) {
             state.setClock(jobClock.epochMillis());
         }
     }

@@ -86,6 +86,10 @@ public final class JoinOperator extends FlowOperator {
     @Override
     public void prepareSnapshotPreBarrier(long checkpoint) {
         joiner.release();
+        if (!heard.loaded()) {
+            // A join further on takes the barrier to mean that it has all that the dimension tables yield.
+            joiner.settle();
+        }
         super.prepareSnapshotPreBarrier(checkpoint);
     }
 

@@ -34,7 +34,12 @@ final class KeyedChunkStore implements ChunkStore {
     @Override
     public List<byte[]> read(int group, long id) {
         List<byte[]> found = new ArrayList<>();
-        access(group, id, list -> list.get().forEach(found::add));
+        access(group, id, list -> {
+            Iterable<byte[]> stored = list.get();
+            if (stored != null) {
+                stored.forEach(found::add);
+            }
+        });
         return found;
     }
 

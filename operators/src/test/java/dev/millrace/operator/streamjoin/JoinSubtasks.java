@@ -88,7 +88,8 @@ final class JoinSubtasks {
             case 0, 1, 2 -> checkpoint();
             case 3 -> restore(1 + random.nextInt(3));
             case 4, 5 -> each(joiner -> joiner.tick(Duration.ofSeconds(random.nextInt(2))));
-            case 6, 7 -> memoryBytes = List.of(0L, 10_000L, 25_000L, 40_000L, AMPLE).get(random.nextInt(5));
+            case 6, 7 ->
+                memoryBytes = List.of(0L, 10_000L, 25_000L, 40_000L, AMPLE).get(random.nextInt(5));
             default -> {}
         }
     }

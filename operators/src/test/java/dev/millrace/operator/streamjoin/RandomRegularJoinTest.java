@@ -66,20 +66,28 @@ class RandomRegularJoinTest {
         }
     }
 
-    /** Which rows meet before they expire depends on time alone, and not on where they are kept. */
     @ParameterizedTest
     @MethodSource("seeds")
-    void staysLegalWhileRowsExpire(int seed, @TempDir Path directory) {
+    void expiresRowsAlikeWhereverTheyAre(int seed, @TempDir Path directory) {
         ManualClock clock = new ManualClock(directory);
+
+        assertThat(runWithExpiry(seed, clock, true)).isEqualTo(runWithExpiry(seed, clock, false));
+    }
+
+    private Map<List<Object>, Integer> runWithExpiry(int seed, ManualClock clock, boolean disturbed) {
         Duration left = Duration.ofMillis(seed % 5 == 0 ? 0 : 4 + seed % 23);
         Duration right = Duration.ofMillis(seed % 5 == 1 ? 0 : 4 + seed % 17);
         JoinSubtasks subtasks = start(seed, left, right, clock);
+        subtasks.memoryBytes = disturbed ? 0 : JoinSubtasks.AMPLE;
+        Random disturbances = new Random(seed);
         for (int step = 0; step < 60; step++) {
             clock.set(step);
             change(subtasks);
-            subtasks.disturb(terms.random);
+            subtasks.each(StreamJoiner::release);
+            if (disturbed) {
+                subtasks.disturb(disturbances);
+            }
         }
-        subtasks.settle();
 
         clock.set(1000);
         subtasks.settle();
@@ -88,16 +96,20 @@ class RandomRegularJoinTest {
             assertThat(subtasks.size().rows()).isZero();
             assertThat(subtasks.store.rowBytes()).isZero();
         }
+        return changelog.table();
     }
 
     private JoinSubtasks start(int seed, Duration leftLife, Duration rightLife, JobClock clock) {
         terms = new RandomJoin(seed);
+        tables.forEach(List::clear);
+        nextId = 0;
         kind = KINDS.get(seed % KINDS.size());
         inputs = List.of(Input.values()[seed / KINDS.size() % 4], Input.values()[seed / KINDS.size() / 4 % 4]);
-        boolean appends = inputs.equals(List.of(Input.APPEND, Input.APPEND))
-                && (kind == JoinKind.INNER || kind == JoinKind.SEMI);
-        // Once rows expire, an upsert can meet a result that nobody remembers, as it can in Flink.
-        boolean upserts = inputs.get(0).unique && inputs.get(1).unique && clock == JobClock.MACHINE && seed % 192 < 96;
+        boolean appends =
+                inputs.equals(List.of(Input.APPEND, Input.APPEND)) && (kind == JoinKind.INNER || kind == JoinKind.SEMI);
+        // Once a row has expired, its key can be inserted twice, as it can in Flink.
+        boolean upserts =
+                inputs.get(0).unique && inputs.get(1).unique && clock == JobClock.MACHINE && seed / 96 % 2 == 0;
         Changes yields = appends ? Changes.APPEND : upserts ? Changes.UPSERT : Changes.RETRACT;
         changelog = new Changelog(yields, kind.yieldsPairs() ? List.of(0, WIDTH) : List.of(0));
         RegularJoin join = new RegularJoin(
