@@ -44,7 +44,7 @@ public final class MemoryBudget {
             if (!reports) {
                 return due;
             }
-            long silent = holders.get() - reporters.get();
+            long silent = (long) holders.get() - reporters.get();
             return Math.max(due, bytes - silent * due - (reportedBytes.get() - used));
         }
 

@@ -27,7 +27,7 @@ final class Addresses {
     void sortBy(IntUnaryOperator key) {
         long[] ranked = new long[size];
         for (int index = 0; index < size; index++) {
-            ranked[index] = (long) key.applyAsInt(addresses[index]) << Integer.SIZE | index;
+            ranked[index] = ((long) key.applyAsInt(addresses[index]) << Integer.SIZE) | index;
         }
         Arrays.sort(ranked);
         int[] sorted = new int[addresses.length];

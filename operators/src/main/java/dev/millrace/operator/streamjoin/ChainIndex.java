@@ -22,7 +22,7 @@ final class ChainIndex {
     int put(int hash, int address, int floor) {
         int index = find(hash);
         long slot = slots[index];
-        slots[index] = (long) hash << Integer.SIZE | address;
+        slots[index] = ((long) hash << Integer.SIZE) | address;
         if (slot != 0) {
             return (int) slot;
         }

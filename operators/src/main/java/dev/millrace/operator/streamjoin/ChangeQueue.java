@@ -38,7 +38,7 @@ final class ChangeQueue {
         int address = log.allocate(RECORDS_AT + beforeLength + afterLength);
         byte[] bytes = log.bytesOf(address);
         int at = log.offset(address);
-        bytes[at] = (byte) (change.side.port * RIGHT | (change.withdraws ? WITHDRAWS : 0) | (change.adds ? ADDS : 0));
+        bytes[at] = (byte) ((change.side.port * RIGHT) | (change.withdraws ? WITHDRAWS : 0) | (change.adds ? ADDS : 0));
         Words.set(bytes, at + 1, change.clock);
         if (change.withdraws) {
             System.arraycopy(change.before.bytes(), change.before.start(), bytes, at + RECORDS_AT, beforeLength);

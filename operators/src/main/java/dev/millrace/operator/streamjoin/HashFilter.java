@@ -18,11 +18,11 @@ final class HashFilter implements IntPredicate {
 
     @Override
     public boolean test(int hash) {
-        return (words[word(hash)] & 1L << hash) != 0;
+        return (words[word(hash)] & (1L << hash)) != 0;
     }
 
     /** By the top bits, as a pass goes, so that a bucket's hashes are in a few neighbouring words. */
     private int word(int hash) {
-        return (int) (Integer.toUnsignedLong(hash) * words.length >>> Integer.SIZE);
+        return (int) ((Integer.toUnsignedLong(hash) * words.length) >>> Integer.SIZE);
     }
 }

@@ -102,7 +102,7 @@ final class PageLog {
     }
 
     int address(int pageNumber, int offset) {
-        return pageNumber << offsetBits | offset;
+        return (pageNumber << offsetBits) | offset;
     }
 
     Page pageOf(int address) {

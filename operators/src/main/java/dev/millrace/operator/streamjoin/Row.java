@@ -114,7 +114,7 @@ final class Row {
 
     /** Orders a slice's records on disk: by key, and a key's by identity, so that one of a million is found in one read. */
     long position() {
-        return (long) hash() << Integer.SIZE | Integer.toUnsignedLong(identityHash());
+        return ((long) hash() << Integer.SIZE) | Integer.toUnsignedLong(identityHash());
     }
 
     void setCounts(int copies, int matches) {
@@ -159,6 +159,6 @@ final class Row {
             hash = (hash ^ (left < Long.BYTES ? word & ~(-1L << (Byte.SIZE * left)) : word)) * ODD_MULTIPLIER;
             hash ^= hash >>> Integer.SIZE;
         }
-        return (int) (hash * ODD_MULTIPLIER >>> Integer.SIZE);
+        return (int) ((hash * ODD_MULTIPLIER) >>> Integer.SIZE);
     }
 }

@@ -23,8 +23,8 @@ record Shelf(ChunkStore store, int group) {
 
     /** Buckets are numbered in the order of their hashes, so that a pass reads and writes RocksDB in key order. */
     static long bucket(int port, int firstHash, int serial) {
-        long rank = (firstHash ^ Integer.MIN_VALUE) >>> (Long.SIZE - KIND_SHIFT);
-        return (6L + port) << KIND_SHIFT | rank << Integer.SIZE | Integer.toUnsignedLong(serial);
+        long rank = Integer.toUnsignedLong(firstHash ^ Integer.MIN_VALUE) >>> (Long.SIZE - KIND_SHIFT);
+        return ((6L + port) << KIND_SHIFT) | (rank << Integer.SIZE) | Integer.toUnsignedLong(serial);
     }
 
     /** Writes bytes that follow the {@code stored} ones that the string has. */

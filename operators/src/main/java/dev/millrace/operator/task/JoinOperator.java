@@ -1,5 +1,7 @@
 package dev.millrace.operator.task;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.expression.EvaluationContext;
 import dev.millrace.operator.exchange.GroupKeys;
 import dev.millrace.operator.exchange.Parcel;
@@ -8,6 +10,7 @@ import dev.millrace.operator.exchange.SenderProgress;
 import dev.millrace.operator.flow.JoinStage;
 import dev.millrace.operator.state.MemoryBudget;
 import dev.millrace.operator.state.StateGauge;
+import dev.millrace.operator.state.StateSize;
 import dev.millrace.operator.streamjoin.JoinHost;
 import dev.millrace.operator.streamjoin.StreamJoiner;
 import dev.millrace.operator.table.JoinedTables;
@@ -127,6 +130,8 @@ public final class JoinOperator extends FlowOperator {
         passOn();
     }
 
+    /** The task fails if a tick throws, so there is no use for the timer's future. */
+    @SuppressWarnings("FutureReturnValueIgnored")
     private void scheduleTick() {
         long now = getProcessingTimeService().getCurrentProcessingTime();
         getProcessingTimeService().registerTimer(now + TICK_MILLIS, time -> {
@@ -137,7 +142,9 @@ public final class JoinOperator extends FlowOperator {
     }
 
     private void passOn() {
-        gauge.report(joiner.size());
+        StateSize size = joiner.size();
+        gauge.report(size);
+        requireNonNull(memory).use(size.memoryBytes());
         Progress reached = heard.withWatermark(joiner.resultWatermark(heard.watermark()));
         if (!reached.equals(passedOn)) {
             passedOn = reached;
