@@ -144,9 +144,9 @@ class TableJoinTest {
         CountDownLatch othersAnswered = new CountDownLatch(2);
         Lookup firstIsSlow = () -> new Lookup.Client() {
             @Override
-            public Lookup.Found find(Vector keys) throws IOException {
+            public Lookup.Found find(Batch keys) throws IOException {
                 try {
-                    if (keys.boxed(0).equals(Text.of("a")) && !othersAnswered.await(1, TimeUnit.MINUTES)) {
+                    if (keys.column(0).boxed(0).equals(Text.of("a")) && !othersAnswered.await(1, TimeUnit.MINUTES)) {
                         throw new IOException("the other requests were never sent");
                     }
                 } catch (InterruptedException e) {
@@ -285,9 +285,9 @@ class TableJoinTest {
         }
 
         @Override
-        public Found find(Vector keys) {
+        public Found find(Batch keys) {
             List<Object> asked =
-                    IntStream.range(0, keys.size()).mapToObj(keys::boxed).toList();
+                    IntStream.range(0, keys.size()).mapToObj(keys.column(0)::boxed).toList();
             requests.add(asked);
             List<Object> present =
                     new ArrayList<>(asked.stream().filter(rows::containsKey).toList());

@@ -64,6 +64,7 @@ public void checkTargets() {
 
     @Override
     public Map<String, StoredJob.Input> survey(boolean bounded, Snapshots.Tables tables) {
+        plan.verifyLookups();
         Map<String, StoredJob.Input> inputs = new LinkedHashMap<>();
         List<Reading> readings = plan.readings();
         // Streams that begin at their present end do so now, not after a long snapshot.

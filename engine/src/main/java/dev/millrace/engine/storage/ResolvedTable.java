@@ -47,7 +47,7 @@ public final class ResolvedTable {
                     List<Object> some = keys.subList(start, Math.min(start + KEYS_PER_REQUEST, keys.size()));
                     Vector asked = Vector.create(table.columns().get(0).type().storage(), some.size());
                     some.forEach(asked::appendBoxed);
-                    Lookup.Found found = client.find(asked);
+                    Lookup.Found found = client.find(new Batch(List.of(asked), some.size()));
                     int[] rows = IntStream.of(found.rowOfKey())
                             .filter(row -> row != Lookup.Found.MISSING)
                             .toArray();

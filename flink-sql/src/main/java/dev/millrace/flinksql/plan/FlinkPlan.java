@@ -64,6 +64,11 @@ public final class FlinkPlan {
         return List.copyOf(lowering.sinks.writings());
     }
 
+    /** Fails if a table that it looks rows up in cannot be asked. It may connect. */
+    public void verifyLookups() {
+        lowering.lookups.tables().forEach(table -> table.lookup().verify());
+    }
+
     /** Every table that it writes, scans or looks up. One may be there several times. */
     public List<Connected> tables() {
         return Stream.of(

@@ -3,28 +3,42 @@ package dev.millrace.operator.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.core.batch.Batch;
-import dev.millrace.core.batch.Vector;
 import dev.millrace.core.connect.Lookup;
 import dev.millrace.core.time.JobClock;
 import dev.millrace.core.type.DataType;
 import dev.millrace.core.value.Text;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Remembers a table's answers for a while, "no such row" among them. When it is full, the least recently used go. */
+/** Remembers a table's answers for a while. When it is full, the least recently used go. */
 final class CachingClient implements Lookup.Client {
-    private record Answer(long askedAtMillis, @Nullable List<@Nullable Object> row) {}
+    private static final class Answer {
+        private final long askedAtMillis;
+        private final List<List<@Nullable Object>> rows = new ArrayList<>(1);
+        private long usedAtMillis;
+
+        Answer(long askedAtMillis) {
+            this.askedAtMillis = askedAtMillis;
+            usedAtMillis = askedAtMillis;
+        }
+
+        int weight() {
+            return Math.max(1, rows.size());
+        }
+    }
 
     private final Lookup.Client table;
     private final LookupTable.Cache limits;
     private final List<DataType> types;
     private final JobClock clock;
-    private final Map<Object, Answer> answers = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<List<@Nullable Object>, Answer> answers = new LinkedHashMap<>(16, 0.75f, true);
+    private long weight;
 
     CachingClient(Lookup.Client table, LookupTable.Cache limits, List<DataType> types, JobClock clock) {
         this.table = table;
@@ -34,33 +48,32 @@ final class CachingClient implements Lookup.Client {
     }
 
     @Override
-    public Lookup.Found find(Vector keys) throws IOException {
+    public Lookup.Found find(Batch keys) throws IOException {
         long now = clock.epochMillis();
         @Nullable Answer[] known = recall(keys, now);
-        int[] unknown = IntStream.range(0, known.length)
-                .filter(key -> known[key] == null)
-                .toArray();
+        int[] unknown = IntStream.range(0, known.length).filter(key -> known[key] == null).toArray();
         if (unknown.length > 0) {
             Lookup.Found found = table.find(keys.gather(unknown, unknown.length));
             for (int i = 0; i < unknown.length; i++) {
-                int row = found.rowOfKey()[i];
-                Answer answer = new Answer(
-                        now,
-                        row == Lookup.Found.MISSING ? null : copy(found.rows().row(row)));
+                Answer answer = new Answer(now);
+                for (int row = found.rowOfKey()[i]; row != Lookup.Found.MISSING; row = found.after(row)) {
+                    answer.rows.add(copy(found.rows().row(row)));
+                }
                 known[unknown[i]] = answer;
-                remember(copy(requireNonNull(keys.boxed(unknown[i]))), answer);
+                if (limits.keepsMisses() || !answer.rows.isEmpty()) {
+                    remember(copy(keys.row(unknown[i])), answer);
+                }
             }
         }
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        int[] rowOfKey = new int[known.length];
+        IntStream.Builder keyOfRow = IntStream.builder();
         for (int key = 0; key < known.length; key++) {
-            List<@Nullable Object> row = requireNonNull(known[key]).row();
-            rowOfKey[key] = row == null ? Lookup.Found.MISSING : rows.size();
-            if (row != null) {
+            for (List<@Nullable Object> row : requireNonNull(known[key]).rows) {
                 rows.add(row);
+                keyOfRow.add(key);
             }
         }
-        return new Lookup.Found(Batch.ofRows(types, rows), rowOfKey);
+        return Lookup.Found.of(Batch.ofRows(types, rows), keyOfRow.build().toArray(), known.length);
     }
 
     @Override
@@ -68,32 +81,38 @@ final class CachingClient implements Lookup.Client {
         table.close();
     }
 
-    private synchronized @Nullable Answer[] recall(Vector keys, long now) {
+    private synchronized @Nullable Answer[] recall(Batch keys, long now) {
         @Nullable Answer[] known = new Answer[keys.size()];
         for (int key = 0; key < known.length; key++) {
-            Answer answer = answers.get(keys.boxed(key));
-            if (answer != null
-                    && now - answer.askedAtMillis() < limits.timeToLive().toMillis()) {
+            Answer answer = answers.get(keys.row(key));
+            if (answer != null && isFresh(answer, now)) {
+                answer.usedAtMillis = now;
                 known[key] = answer;
             }
         }
         return known;
     }
 
-    private synchronized void remember(Object key, Answer answer) {
-        answers.put(key, answer);
-        if (answers.size() > limits.keys()) {
-            answers.remove(answers.keySet().iterator().next());
+    private synchronized void remember(List<@Nullable Object> key, Answer answer) {
+        Answer replaced = answers.put(key, answer);
+        weight += answer.weight() - (replaced == null ? 0 : replaced.weight());
+        for (Iterator<Answer> oldest = answers.values().iterator(); oldest.hasNext(); oldest.remove()) {
+            Answer next = oldest.next();
+            if (weight <= limits.rows() && isFresh(next, answer.askedAtMillis)) {
+                break;
+            }
+            weight -= next.weight();
         }
     }
 
-    private static List<@Nullable Object> copy(List<@Nullable Object> row) {
-        row.replaceAll(value -> value == null ? null : copy(value));
-        return row;
+    private boolean isFresh(Answer answer, long now) {
+        return now - answer.askedAtMillis < limits.timeToLive().toMillis()
+                && now - answer.usedAtMillis < limits.timeToIdle().toMillis();
     }
 
     /** A text would otherwise keep its whole batch in memory. */
-    private static Object copy(Object value) {
-        return value instanceof Text text ? Text.of(text.toByteArray()) : value;
+    private static List<@Nullable Object> copy(List<@Nullable Object> row) {
+        row.replaceAll(value -> value instanceof Text text ? Text.of(text.toByteArray()) : value);
+        return row;
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.operator.table;
 
+import dev.millrace.core.connect.FoundRows;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.RowNumbers;
 import dev.millrace.core.batch.Vector;
@@ -26,7 +27,7 @@ import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 
 /**
- * Joins a stream to the current rows of a keyed table.
+ * Joins a stream to the current rows of a table that finds them by key.
  *
  * <p>A <em>round</em> is some batches whose distinct keys are asked for together. It starts as soon as fewer than
  * {@link #ROUNDS} are under way, so rows gather only while the table is busy. Rounds are passed on in the order in which
@@ -52,7 +53,7 @@ public final class LookupJoiner implements RowSink, Closeable {
     private final KeyWords scratch = new KeyWords();
     private final Deque<Round> underWay = new ArrayDeque<>();
     private List<Part> gathered = new ArrayList<>();
-    private KeyTable gatheredKeys = new KeyTable(1, 0);
+    private KeyTable gatheredKeys;
     private int gatheredRows;
 
     /** {@code mailbox} runs an action in the thread that calls this joiner, between its calls. */
@@ -63,6 +64,7 @@ public final class LookupJoiner implements RowSink, Closeable {
         this.mailbox = mailbox;
         this.pairing = new Pairing(join, context, output);
         this.output = output;
+        gatheredKeys = new KeyTable(join.streamKeys().size(), 0);
         try {
             Lookup.Client direct = table.lookup().connect();
             client = table.cache() == null
@@ -116,28 +118,37 @@ public final class LookupJoiner implements RowSink, Closeable {
 
     private void startRound() {
         int keyCount = gatheredKeys.size();
-        Vector keys = gatheredKeys.keys(RowNumbers.range(0, keyCount), keyCount).column(0);
+        Batch keys = gatheredKeys.keys(RowNumbers.range(0, keyCount), keyCount);
         int[] wanted =
-                IntStream.range(0, keyCount).filter(id -> !keys.isNull(id)).toArray();
+                IntStream.range(0, keyCount).filter(id -> !hasNull(keys, id)).toArray();
         List<Request> requests = new ArrayList<>();
         int count;
         for (int start = 0; start < wanted.length; start += count) {
             count = Math.min(keysPerRequest, wanted.length - start);
             int[] ids = Arrays.copyOfRange(wanted, start, start + count);
-            Vector asked = keys.gather(ids, count);
+            Batch asked = keys.gather(ids, count);
             requests.add(new Request(ids, CompletableFuture.supplyAsync(() -> find(asked), requesters)));
         }
         CompletableFuture<Void> answered =
                 CompletableFuture.allOf(requests.stream().map(Request::answer).toArray(CompletableFuture<?>[]::new));
         underWay.add(new Round(gathered, keyCount, requests, answered));
         gathered = new ArrayList<>();
-        gatheredKeys = new KeyTable(1, keyCount);
+        gatheredKeys = new KeyTable(join.streamKeys().size(), keyCount);
         gatheredRows = 0;
         // A task that has ended refuses mail, and then nobody wants the answer.
         CompletableFuture<Void> unused = answered.whenComplete((nothing, failure) -> mailbox.execute(this::moveOn));
     }
 
-    private Lookup.Found find(Vector keys) {
+    private static boolean hasNull(Batch keys, int row) {
+        for (int column = 0; column < keys.columns().size(); column++) {
+            if (keys.column(column).isNull(row)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Lookup.Found find(Batch keys) {
         try {
             return client.find(keys);
         } catch (IOException e) {
@@ -147,29 +158,14 @@ public final class LookupJoiner implements RowSink, Closeable {
 
     /** Waits for a round's answers, and joins its rows. */
     private void passOn(Round round) {
-        List<Vector> columns = join.tableTypes().stream()
-                .map(type -> Vector.create(type.storage(), round.keys() + 1))
-                .toList();
-        int[] rowOfKey = new int[round.keys()];
-        Arrays.fill(rowOfKey, Partners.NONE);
-        int rows = 0;
-        for (Request request : round.requests()) {
-            Lookup.Found found = await(request.answer());
-            for (int key = 0; key < request.keyIds().length; key++) {
-                if (found.rowOfKey()[key] != Lookup.Found.MISSING) {
-                    rowOfKey[request.keyIds()[key]] = rows + found.rowOfKey()[key];
-                }
-            }
-            int count = found.rows().size();
-            for (int column = 0; count > 0 && column < columns.size(); column++) {
-                columns.get(column).appendRows(found.rows().column(column), RowNumbers.range(0, count), count);
-            }
-            rows += count;
-        }
-        Batch table = join.withPadding(columns, rows);
+        FoundRows all = new FoundRows(join.tableTypes(), round.keys());
+        round.requests().forEach(request -> all.add(await(request.answer()), request.keyIds()));
+        Lookup.Found found = all.found();
+        Batch table = join.withPadding(found.rows().columns(), found.rows().size());
         for (Part part : round.parts()) {
-            int[] first = Arrays.stream(part.keyIds()).map(id -> rowOfKey[id]).toArray();
-            pairing.join(part.stamp(), part.rows(), new Partners(table, first, null));
+            int[] first = new int[part.keyIds().length];
+            Arrays.setAll(first, row -> found.rowOfKey()[part.keyIds()[row]]);
+            pairing.join(part.stamp(), part.rows(), new Partners(table, first, found.nextRow()));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.operator.table;
 
+import dev.millrace.core.connect.Lookup;
 import dev.millrace.core.batch.Batch;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param next for each table row, the next with its key, or {@link #NONE}; null if no two have the same key
  */
 record Partners(Batch table, int[] first, int @Nullable [] next) {
-    static final int NONE = -1;
+    static final int NONE = Lookup.Found.MISSING;
 
     int after(int partner) {
         return next == null ? NONE : next[partner];

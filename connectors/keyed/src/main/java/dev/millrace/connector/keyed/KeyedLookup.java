@@ -16,8 +16,8 @@ record KeyedLookup(KeyedStore.Address address, List<DataType> types, List<Intege
         PatientStore store = new PatientStore(address, patience);
         return new Client() {
             @Override
-            public Found find(Vector keys) throws IOException {
-                return findIn(store, Keys.canonical(keys));
+            public Found find(Batch keys) throws IOException {
+                return findIn(store, Keys.canonical(keys.column(0)));
             }
 
             @Override

@@ -4,6 +4,7 @@ import static dev.millrace.connector.keyed.TestTable.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.core.batch.Batch;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.ObjectName;
 import dev.millrace.catalog.TableLayout;
@@ -214,7 +215,7 @@ public abstract class KeyedTableContract {
         for (List<Integer> columns : List.of(List.<Integer>of(), List.of(2, 1))) {
             try (Lookup.Client client =
                     connector().lookup(table.definition(), columns).connect()) {
-                Lookup.Found found = client.find(table.keys(row("b", "c", "a")));
+                Lookup.Found found = client.find(new Batch(List.of(table.keys(row("b", "c", "a"))), 3));
                 assertThat(found.rows().size()).isEqualTo(2);
                 assertThat(found.rowOfKey()[1]).isEqualTo(Lookup.Found.MISSING);
                 assertThat(found.rows().row(found.rowOfKey()[2])).isEqualTo(columns.isEmpty() ? row() : row(1, "x"));

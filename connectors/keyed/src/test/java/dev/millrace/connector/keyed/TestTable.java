@@ -87,7 +87,7 @@ public record TestTable(Connector.ForKeyedTables connector, Definition.Table def
 
     /** Each key's row, or null where it has none. */
     public List<List<Object>> find(Lookup.Client client, List<Object> keys) throws IOException {
-        Lookup.Found found = client.find(keys(keys));
+        Lookup.Found found = client.find(new Batch(List.of(keys(keys)), keys.size()));
         return Arrays.stream(found.rowOfKey())
                 .mapToObj(
                         row -> row == Lookup.Found.MISSING ? null : found.rows().row(row))

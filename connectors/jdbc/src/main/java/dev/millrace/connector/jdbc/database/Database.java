@@ -38,7 +38,7 @@ public record Database(JdbcUrl url, Map<String, String> properties) implements S
 
     /** Values arrive as the server holds them, and text as UTF-8, whatever the URL says. */
     private static final Map<String, String> MYSQL_FIXED =
-            Map.of("characterSetResults", "UTF-8", "tinyInt1isBit", "false", "yearIsDateType", "false", "autoReconnect", "false");
+            Map.of("characterSetResults", "UTF-8", "tinyInt1isBit", "false", "yearIsDateType", "false", "autoReconnect", "false", "processEscapeCodesForPrepStmts", "false");
 
     private static final Map<String, String> POSTGRESQL_DEFAULTS = Map.of(
             "connectTimeout", "" + CONNECT_SECONDS,
@@ -82,6 +82,7 @@ public record Database(JdbcUrl url, Map<String, String> properties) implements S
      */
     public Statement streaming(Connection connection, int fetchRows) throws SQLException {
         Statement statement = connection.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY);
+        statement.setEscapeProcessing(false);
         statement.setFetchSize(dialect() == Dialect.MYSQL ? Integer.MIN_VALUE : fetchRows);
         return statement;
     }

@@ -45,7 +45,7 @@ public enum Fault {
             case 1040, 1203, 1205, 1226, 1290, 1836 -> BUSY;
             case 1053, 1317, 4031 -> UNREACHABLE;
             case 3159 -> TLS;
-            case 1153, 1265, 1366, 1526, 1644, 3819, 3988 -> BAD_ROW;
+            case 1153, 1265, 1267, 1366, 1525, 1526, 1644, 3819, 3988 -> BAD_ROW;
             default -> ofState(Objects.toString(first.getSQLState(), ""));
         };
     }

@@ -19,6 +19,7 @@ public final class Session implements AutoCloseable {
     private final Duration patience;
     private volatile @Nullable Connection connection;
     private volatile boolean closed;
+    private volatile boolean idle = true;
 
     /** @param patience for how long it tries again: zero for a statement's own checks, tens of seconds in a job */
     public Session(Database database, Duration patience) {
@@ -36,7 +37,10 @@ public final class Session implements AutoCloseable {
         for (long pause = 0; ; pause = Math.min(Math.max(2 * pause, FIRST_PAUSE_MILLIS), LONGEST_PAUSE_MILLIS)) {
             boolean reused = connection != null;
             try {
-                return work.run(open());
+                idle = false;
+                T result = work.run(open());
+                idle = true;
+                return result;
             } catch (SQLException e) {
                 drop();
                 failingSince = pause == 0 ? System.nanoTime() : failingSince;
@@ -71,13 +75,17 @@ public final class Session implements AutoCloseable {
         return open;
     }
 
-    /** Aborts it, since closing would first read the rest of a result. */
+    /** Aborts one that is in use, since closing would first read the rest of a result. */
     private void drop() {
         Connection open = connection;
         connection = null;
         if (open != null) {
             try {
-                open.abort(Runnable::run);
+                if (idle) {
+ open.close();
+ } else {
+ open.abort(Runnable::run);
+ }
             } catch (SQLException e) {
                 // It is gone already.
             }

@@ -1,5 +1,6 @@
 package dev.millrace.connector.jdbc.snapshot;
 
+import dev.millrace.connector.flink.PullReader;
 import dev.millrace.core.connect.Feed;
 import dev.millrace.core.connect.Messages;
 import java.time.Duration;
@@ -19,7 +20,7 @@ public record SnapshotFeed(StoredSnapshot snapshot) implements Feed {
 
     @Override
     public Reader read() {
-        return new Replayer(snapshot);
+        return new PullReader((partition, position, bookmark) -> new Cursor(snapshot.replay(position)), Duration.ofDays(1));
     }
 
     private record Extent(long rows) implements Survey {
@@ -52,57 +53,15 @@ public record SnapshotFeed(StoredSnapshot snapshot) implements Feed {
         public void close() {}
     }
 
-    private static final class Replayer implements Reader {
-        private final StoredSnapshot snapshot;
-        private final Semaphore wakeUps = new Semaphore(0);
-        private StoredSnapshot.@Nullable Replay replay;
-        private boolean paused;
-
-        Replayer(StoredSnapshot snapshot) {
-            this.snapshot = snapshot;
-        }
-
+    private record Cursor(StoredSnapshot.Replay replay) implements PullReader.Cursor {
         @Override
-        public void assign(int partition, long position) {
-            close();
-            replay = snapshot.replay(position == EARLIEST ? 0 : position);
-        }
-
-        @Override
-        public void setPaused(int partition, boolean pause) {
-            paused = pause;
-        }
-
-        @Override
-        public List<Messages> poll(Duration timeout) {
-            Messages messages = paused || replay == null ? null : replay.next();
-            if (messages != null) {
-                return List.of(messages);
-            }
-            try {
-                if (wakeUps.tryAcquire(timeout.toNanos(), TimeUnit.NANOSECONDS)) {
-                    wakeUps.drainPermits();
-                }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            }
-            return List.of();
-        }
-
-        @Override
-        public void commit(Map<Integer, Long> positions) {}
-
-        @Override
-        public void wakeUp() {
-            wakeUps.release();
+        public Optional<Messages> next() {
+            return Optional.ofNullable(replay.next());
         }
 
         @Override
         public void close() {
-            if (replay != null) {
-                replay.close();
-                replay = null;
-            }
+            replay.close();
         }
     }
 }
