@@ -3,6 +3,7 @@ package dev.millrace.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.function.ToIntFunction;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.Vector;
 import dev.millrace.core.connect.Lookup;
@@ -122,6 +123,36 @@ class TableJoinTest {
                         .hasSizeBetween(1, limit)
                         .doesNotHaveDuplicates()
                         .doesNotContainNull());
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aLookupOfTwoColumnsFindsEveryRowOfAKey(int seed) throws IOException {
+        RandomHistory history = new RandomHistory(seed);
+        List<Integer> keys = List.of(2, 0);
+        TableJoin join = join(seed % 2 == 0 ? JoinKind.LEFT : JoinKind.INNER, keys, false, null);
+        List<List<Object>> stream = rows(history, 300);
+        List<List<Object>> table = Stream.generate(() -> stream.get(history.random.nextInt(40))).limit(60).toList();
+        Lookup scanning = () -> new Lookup.Client() {
+            @Override
+            public Lookup.Found find(Batch asked) {
+                List<List<Object>> wanted = IntStream.range(0, asked.size()).mapToObj(asked::row).toList();
+                ToIntFunction<List<Object>> keyOf = row -> wanted.indexOf(keys.stream().map(row::get).toList());
+                List<List<Object>> found = table.stream().filter(row -> keyOf.applyAsInt(row) >= 0).toList();
+                return Lookup.Found.of(Batch.ofRows(TYPES, found), found.stream().mapToInt(keyOf).toArray(), asked.size());
+            }
+
+            @Override
+            public void close() {}
+        };
+        Duration hour = Duration.ofHours(1);
+        LookupTable.Cache cache = seed % 3 == 0 ? null : new LookupTable.Cache(hour, hour, 50, seed % 3 == 1);
+
+        try (FlowOpener opener = opener(lookup(scanning, 1 + history.random.nextInt(8), cache), 0, 1)) {
+            feed(opener.open(new Flow.LookupJoin(join, 0, END)), stream, history.random);
+        }
+
+        assertThat(results).isNotEmpty().isEqualTo(nestedLoops(join, stream, table));
     }
 
     @Test

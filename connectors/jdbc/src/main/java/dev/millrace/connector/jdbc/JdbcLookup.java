@@ -3,7 +3,7 @@ package dev.millrace.connector.jdbc;
 import dev.millrace.connector.jdbc.value.ServerType;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.connect.Lookup;
-import dev.millrace.engine.Session;
+import dev.millrace.connector.jdbc.database.Session;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

@@ -1,6 +1,6 @@
 package dev.millrace.connector.jdbc;
 
-import dev.millrace.catalog.Database;
+import dev.millrace.connector.jdbc.database.Database;
 import dev.millrace.connector.flink.DeclaredTable;
 import dev.millrace.connector.flink.WithOptions;
 import dev.millrace.connector.jdbc.database.Dialect;

@@ -10,7 +10,7 @@ import dev.millrace.core.connect.Decoder;
 import dev.millrace.core.connect.Feed;
 import dev.millrace.core.connect.Findings;
 import dev.millrace.core.connect.Messages;
-import dev.millrace.engine.Session;
+import dev.millrace.connector.jdbc.database.Session;
 import dev.millrace.rowdata.FlinkTypes;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,9 +1,9 @@
 package dev.millrace.connector.jdbc;
 
-import dev.millrace.catalog.Database;
+import dev.millrace.connector.jdbc.database.Database;
 import dev.millrace.connector.jdbc.database.Dialect;
 import dev.millrace.connector.jdbc.value.ResultReader;
-import dev.millrace.engine.Session;
+import dev.millrace.connector.jdbc.database.Session;
 import java.io.Serializable;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

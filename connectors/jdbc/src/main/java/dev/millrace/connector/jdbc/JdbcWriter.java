@@ -1,6 +1,6 @@
 package dev.millrace.connector.jdbc;
 
-import dev.millrace.catalog.Database;
+import dev.millrace.connector.jdbc.database.Database;
 import dev.millrace.connector.flink.DirectWriter;
 import dev.millrace.connector.jdbc.database.Fault;
 import dev.millrace.core.batch.Batch;
@@ -8,7 +8,7 @@ import dev.millrace.core.batch.Changes;
 import dev.millrace.core.batch.RowNumbers;
 import dev.millrace.core.connect.Findings;
 import dev.millrace.core.connect.ProblemKind;
-import dev.millrace.engine.Session;
+import dev.millrace.connector.jdbc.database.Session;
 import dev.millrace.operator.key.KeyTable;
 import dev.millrace.operator.key.KeyWords;
 import java.sql.Connection;
