@@ -21,18 +21,25 @@ import org.sqlite.SQLiteConfig;
  * returns. Properties may hold passwords, so only the file's owner can read it. Any thread may call it.
  */
 public final class Catalog implements Definitions, AutoCloseable {
-    /** Version 2 has the same tables, and entries that version 1 cannot read: those of Flink SQL. */
-    private static final int VERSION = 2;
+    /** For each version, the steps from the one before. Version 2 also has entries of Flink SQL, which 1 cannot read. */
+    private static final List<List<String>> MIGRATIONS = List.of(
+            List.of(
+                    "CREATE TABLE databases (name TEXT PRIMARY KEY, comment TEXT NOT NULL)",
+                    """
+                    CREATE TABLE definitions (
+                        database TEXT NOT NULL REFERENCES databases, name TEXT NOT NULL, json TEXT NOT NULL,
+                        PRIMARY KEY (database, name))""",
+                    "CREATE TABLE jobs (id TEXT PRIMARY KEY, json TEXT NOT NULL)",
+                    "INSERT INTO databases VALUES ('default', '')"),
+            List.of(
+                    "CREATE TABLE applications (name TEXT PRIMARY KEY, json TEXT NOT NULL)",
+                    """
+                    CREATE TABLE streamjobs (
+                        application TEXT NOT NULL REFERENCES applications ON DELETE CASCADE, name TEXT NOT NULL,
+                        json TEXT NOT NULL, PRIMARY KEY (application, name))""",
+                    "INSERT INTO applications VALUES ('default', '{\"name\": \"default\", \"properties\": {}}')"));
 
-    private static final List<String> SCHEMA = List.of(
-            "CREATE TABLE databases (name TEXT PRIMARY KEY, comment TEXT NOT NULL)",
-            """
-            CREATE TABLE definitions (
-                database TEXT NOT NULL REFERENCES databases, name TEXT NOT NULL, json TEXT NOT NULL,
-                PRIMARY KEY (database, name))""",
-            "CREATE TABLE jobs (id TEXT PRIMARY KEY, json TEXT NOT NULL)",
-            "INSERT INTO databases VALUES ('default', '')",
-            "PRAGMA user_version = " + VERSION);
+    private static final int VERSION = MIGRATIONS.size();
 
     private final Path file;
     private final Connection connection;
@@ -124,7 +131,11 @@ public final class Catalog implements Definitions, AutoCloseable {
         update("DELETE FROM definitions WHERE database = ? AND name = ?", name.database(), name.name());
     }
 
-    /** Oldest first. */
+    public Applications applications() {
+return new Applications(this);
+}
+
+/** Oldest first. */
     public List<StoredJob> jobs() {
         return query("SELECT json FROM jobs ORDER BY rowid", json(StoredJob.class));
     }
@@ -135,6 +146,11 @@ public final class Catalog implements Definitions, AutoCloseable {
                 "INSERT INTO jobs VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET json = excluded.json",
                 job.id(),
                 CatalogJson.write(job));
+    }
+
+    /** The new job may have another id. */
+    public void replaceJob(String id, StoredJob job) {
+        update("UPDATE jobs SET id = ?, json = ? WHERE id = ?", job.id(), CatalogJson.write(job), id);
     }
 
     public void removeJob(String id) {
@@ -165,19 +181,20 @@ public final class Catalog implements Definitions, AutoCloseable {
                     "the catalog %s was written by a newer Millrace: it has version %d, and this one reads up to %d"
                             .formatted(file, version, VERSION),
                     "Use the newer Millrace, or another home.");
-        } else if (version == 0) {
+        } else if (version < VERSION) {
             try (Statement statement = connection.createStatement()) {
                 connection.setAutoCommit(false);
-                for (String step : SCHEMA) {
-                    statement.executeUpdate(step);
+                for (List<String> steps : MIGRATIONS.subList(version, VERSION)) {
+                    for (String step : steps) {
+                        statement.executeUpdate(step);
+                    }
                 }
+                statement.executeUpdate("PRAGMA user_version = " + VERSION);
                 connection.commit();
                 connection.setAutoCommit(true);
             } catch (SQLException e) {
                 throw unusable(file, e);
             }
-        } else if (version < VERSION) {
-            update("PRAGMA user_version = " + VERSION);
         }
     }
 
@@ -197,7 +214,11 @@ public final class Catalog implements Definitions, AutoCloseable {
         }
     }
 
-    private synchronized void update(String sql, String... parameters) {
+    <T> List<T> read(String sql, Class<T> type, String... parameters) {
+return query(sql, json(type), parameters);
+}
+
+synchronized void update(String sql, String... parameters) {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             bind(statement, parameters).executeUpdate();
         } catch (SQLException e) {

@@ -37,6 +37,7 @@ public record StoredJob(
      *
      * @param identity equal for statements that are the same job
      * @param database the one that its unqualified names belong to
+     * @param name that of its STREAMJOB, or null for a bare INSERT
      * @param target the first, if it has several
      * @param definitions all that it names, directly or through derived streams, as they were declared
      */
@@ -48,10 +49,18 @@ public record StoredJob(
             ObjectName target,
             List<Definition> definitions,
             Map<String, String> settings,
-            Dialect dialect) {
+            Dialect dialect,
+String application,
+@Nullable String name) {
         public Statement {
-            // Version 1 stored none.
-            dialect = Objects.requireNonNullElse(dialect, Dialect.SLIPSTREAM);
+            // Version 1 stored neither.
+application = Objects.requireNonNullElse(application, Application.DEFAULT);
+dialect = Objects.requireNonNullElse(dialect, Dialect.SLIPSTREAM);
+        }
+
+        /** A STREAMJOB is known by its name, whatever its text, and a bare INSERT by its text. */
+        public boolean isSameJob(Statement other) {
+            return name == null ? identity.equals(other.identity) : name.equals(other.name) && application.equals(other.application);
         }
 
         /** Flink SQL never reads what Slipstream declared, so each such definition of its jobs is a target. */
@@ -76,7 +85,11 @@ public record StoredJob(
             long firstStartMillis,
             String zone,
             @Nullable String checkpointRoot,
-            Map<String, Input> inputs) {}
+            Map<String, Input> inputs) {
+Origin with(Map<String, Input> otherInputs) {
+return new Origin(key, firstStartMillis, zone, checkpointRoot, otherInputs);
+}
+}
 
     /**
      * Where one stream is read.
@@ -93,6 +106,10 @@ public record StoredJob(
         public Input {
             // Version 1 stored none.
             loadedPositions = Objects.requireNonNullElse(loadedPositions, Map.of());
+        }
+
+        public Input startingAt(Map<Integer, Long> positions) {
+            return new Input(brokers, positions, endPositions, loadedPositions);
         }
     }
 
@@ -118,9 +135,29 @@ public record StoredJob(
                                 brokers.getOrDefault(stream, input.brokers()),
                                 input.startPositions(),
                                 input.endPositions(), input.loadedPositions())));
-        Origin sameOrigin =
-                new Origin(origin.key(), origin.firstStartMillis(), origin.zone(), origin.checkpointRoot(), inputs);
-        return new StoredJob(id, newStatement, sameOrigin, attempt, status, checkpoint, failure);
+        return new StoredJob(id, newStatement, origin.with(inputs), attempt, status, checkpoint, failure);
+    }
+
+    /** This job with other inputs, before it has run. */
+    public StoredJob startingAt(Map<String, Input> inputs) {
+        return new StoredJob(id, statement, origin.with(inputs), attempt, status, checkpoint, failure);
+    }
+
+    /** This job once its table is dropped. No statement resumes it, but one under its name takes its position. */
+    public StoredJob withoutTarget() {
+        Statement lost = new Statement(
+                "", statement.text(), statement.database(), statement.bounded(), statement.target(), statement.definitions(),
+                statement.settings(), statement.dialect(), statement.application(), statement.name());
+        return new StoredJob(id, lost, origin, attempt, Status.STOPPED, checkpoint, null);
+    }
+
+    public boolean hasLostTarget() {
+        return statement.identity().isEmpty();
+    }
+
+    /** What messages call it. */
+    public String label() {
+        return Objects.requireNonNullElse(statement.name(), id);
     }
 
     /** The rest may hold secrets. */

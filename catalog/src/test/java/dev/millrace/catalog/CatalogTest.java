@@ -60,7 +60,7 @@ class CatalogTest {
                             new Definition.Stream(
                                     DERIVED.name(), List.of(), Map.of(), RowFormat.UNSPECIFIED, Map.of())),
                     Map.of("k", "v"),
-                    Dialect.SLIPSTREAM),
+                    Dialect.SLIPSTREAM, "billing", "totals"),
             new StoredJob.Origin(
                     "key",
                     7,

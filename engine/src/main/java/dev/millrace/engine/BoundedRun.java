@@ -1,4 +1,5 @@
 package dev.millrace.engine;
+import dev.millrace.sql.tree.JobStatement;
 
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.engine.job.Job;
@@ -31,7 +32,7 @@ final class BoundedRun {
         forgetFinished(
                 job -> job.statement().identity().equals(statement.identity()) || id.equals(Optional.of(job.id())));
         interrupted = true;
-        Optional<Job> job = jobs.start(statement, notices);
+        Optional<Job> job = jobs.start(statement, JobStatement.From.WHERE_IT_STOPPED, notices);
         job.ifPresentOrElse(
                 JobWatch::awaitFinish,
                 () -> notices.accept(

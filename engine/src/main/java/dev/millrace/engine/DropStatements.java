@@ -22,7 +22,7 @@ record DropStatements(Namespace names, StoredData data, JobSupervisor jobs, Cons
             if (job.status() == StoredJob.Status.RUNNING
                     && job.statement().definitions().stream()
                             .anyMatch(definition -> definition.name().equals(name))) {
-                notices.accept("Job " + job.id() + " keeps the definition of " + name + " that it was started with.");
+                notices.accept("Job " + job.label() + " keeps the definition of " + name + " that it was started with.");
             }
         }
     }
@@ -103,6 +103,11 @@ record DropStatements(Namespace names, StoredData data, JobSupervisor jobs, Cons
             return;
         }
         for (StoredJob job : writers(table.name())) {
+            if (job.statement().name() != null) {
+                names.catalog().save(job.withoutTarget());
+                notices.accept("Job " + job.label() + " wrote " + table.name() + ". It keeps its position, and loses its state.");
+                continue;
+            }
             jobs.forget(job);
             if (job.status() != StoredJob.Status.FINISHED) {
                 notices.accept("Job " + job.id() + " wrote " + table.name() + ", and is dropped with it.");
@@ -119,8 +124,8 @@ record DropStatements(Namespace names, StoredData data, JobSupervisor jobs, Cons
     private void requireStopped(StoredJob job, ObjectName table, String verb) {
         if (jobs.live(job, names.state().settings()).isPresent()) {
             throw new MillraceException(
-                    "cannot " + verb + " " + table + " while job " + job.id() + " writes it",
-                    "First run STOP STREAMJOB " + job.id() + ".");
+                    "cannot " + verb + " " + table + " while job " + job.label() + " writes it",
+                    "First run STOP STREAMJOB " + job.label() + ".");
         }
     }
 }

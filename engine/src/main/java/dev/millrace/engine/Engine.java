@@ -71,12 +71,12 @@ public final class Engine implements AutoCloseable {
     }
 
     public Session newSession() {
-        return new Session(new SessionState(settings), options, catalog, data, jobs);
+        return new Session(new SessionState(settings, catalog.applications()), options, catalog, data, jobs);
     }
 
     /** A session that keeps the USE and SET of an earlier one, which may belong to another engine. */
     public Session newSession(Session earlier) {
-        return new Session(earlier.state().over(settings), options, catalog, data, jobs);
+        return new Session(earlier.state().over(settings, catalog.applications()), options, catalog, data, jobs);
     }
 
     /** The brokers of a stream that names none: the configured ones, else the embedded broker, which this starts. */

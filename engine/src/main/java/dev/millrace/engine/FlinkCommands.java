@@ -1,11 +1,8 @@
 package dev.millrace.engine;
 
-import dev.millrace.engine.setting.SettingKeys;
-import java.util.Map;
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.language.Dialect;
-import dev.millrace.engine.job.Job;
 import dev.millrace.engine.job.JobSupervisor;
 import dev.millrace.engine.query.FlinkQueries;
 import dev.millrace.engine.setting.Settings;
@@ -14,25 +11,23 @@ import dev.millrace.flinksql.plan.FlinkPlan;
 import dev.millrace.flinksql.session.FlinkCommand;
 import dev.millrace.sql.ParsedStatement;
 import dev.millrace.sql.tree.Statement;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Carries out Flink SQL statements. Every query runs as a job, and one whose tables all end is waited for. */
 record FlinkCommands(
         Namespace names,
         StoredData data,
         JobSupervisor jobs,
-        @Nullable BoundedRun boundedRun,
+        JobStarts starts,
         Consumer<String> notices) {
     Result execute(Statement.Flink statement, ParsedStatement parsed) {
         FlinkCommand command =
                 FlinkQueries.read(statement.text(), names.surroundings(), settings(), data, statement.touchesRows());
         if (command instanceof FlinkCommand.Select select) {
-            return new Result.Streaming(jobs.select(select.plan(), settings(), boundedRun != null, notices));
+            return new Result.Streaming(jobs.select(select.plan(), settings(), starts.isBackfill(), notices));
         } else if (command instanceof FlinkCommand.Insert insert) {
-            return start(job(insert, parsed));
+            return starts.start(job(insert, parsed));
         } else if (command instanceof FlinkCommand.CreateAs createAs) {
             return createAs(createAs.create(), job(createAs.insert(), parsed));
         } else if (command instanceof FlinkCommand.Explain explain) {
@@ -52,38 +47,14 @@ record FlinkCommands(
     }
 
     private StoredJob.Statement job(FlinkCommand.Insert insert, ParsedStatement parsed) {
-        boolean bounded = boundedRun != null || insert.plan().ends();
-        String database = names.state().database();
-        // The id that SET chose is for a job that outlasts its statement.
-        Settings settings = boundedRun == null && bounded ? settings().with(Map.of(SettingKeys.JOB_ID.key(), "")) : settings();
-        return new StoredJob.Statement(
-                QueryStatements.identity(database, bounded, "flink\0" + parsed.normalizedText()),
-                parsed.text(),
-                database,
-                bounded,
-                insert.targets().get(0),
-                insert.definitions(),
-                settings.values(),
-                Dialect.FLINK);
-    }
+        return starts.statement(Dialect.FLINK, parsed, insert.targets().get(0), insert.definitions(), insert.plan().ends());
+}
 
-    private Result start(StoredJob.Statement statement) {
-        if (!statement.bounded()) {
-            return new Result.Started(jobs.start(statement, notices).orElseThrow());
-        }
-        BoundedRun run = boundedRun != null ? boundedRun : new BoundedRun(jobs);
-        Optional<Job> job = run.run(statement, notices);
-        if (boundedRun == null) {
-            run.end();
-        }
-        return new Result.Ended(job.stream().toList());
-    }
-
-    /** Run again, it resumes its job if there is one, and never fills the table a second time. */
+/** Run again, it resumes its job if there is one, and never fills the table a second time. */
     private Result createAs(FlinkCommand.Create create, StoredJob.Statement statement) {
         if (definitions().create(create)) {
             try {
-                return start(statement);
+                return starts.start(statement);
             } catch (MillraceException e) {
                 if (!jobs.isClosed() && !isKnown(statement)) {
                     definitions().remove(create.definition().name());
@@ -91,7 +62,7 @@ record FlinkCommands(
                 throw e;
             }
         }
-        return isKnown(statement) ? start(statement) : Result.DONE;
+        return isKnown(statement) ? starts.start(statement) : Result.DONE;
     }
 
     private boolean isKnown(StoredJob.Statement statement) {
@@ -100,7 +71,7 @@ record FlinkCommands(
 
     private Result explain(FlinkPlan plan) {
         return QueryStatements.plan(Stream.concat(
-                        Stream.of("Dialect: Flink SQL", QueryStatements.asJob(boundedRun != null || plan.ends(), settings())),
+                        Stream.of("Dialect: Flink SQL", QueryStatements.asJob(starts.isBackfill() || plan.ends(), settings())),
                         plan.explain().stream())
                 .toList());
     }

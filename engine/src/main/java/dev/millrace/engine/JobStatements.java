@@ -1,90 +1,196 @@
 package dev.millrace.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.catalog.StoredJob;
+import dev.millrace.catalog.StreamJob;
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.error.Script;
 import dev.millrace.core.error.Secrets;
 import dev.millrace.core.error.Suggestions;
 import dev.millrace.engine.job.Job;
 import dev.millrace.engine.job.JobSupervisor;
-import dev.millrace.engine.job.ProblemCounts;
+import dev.millrace.engine.query.QueryPlanner;
 import dev.millrace.engine.setting.Settings;
+import dev.millrace.sql.ParsedStatement;
+import dev.millrace.sql.ScriptParser;
+import dev.millrace.sql.tree.JobStatement;
+import dev.millrace.sql.tree.Name;
 import dev.millrace.sql.tree.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** LIST STREAMJOBS and STOP. */
-record JobStatements(JobSupervisor jobs, Settings settings, Consumer<String> notices) {
-    Result list() {
-        return Result.Rows.ofStrings(
-                List.of("streamid", "sql", "status", "problem_rows", "last_error", "pending", "state"),
-                jobs.all().stream().map(this::describe).toList());
+/** The statements about the jobs of the current application, all but START. */
+record JobStatements(Namespace names, JobSupervisor jobs, Consumer<String> notices) {
+    /** How Flink SQL's INSERT and its statement sets begin. */
+private static final List<String> INSERTS = List.of("insert ", "execute ", "begin ");
+
+/** A named job's INSERT, in the dialect that its tables have now. */
+    static ParsedStatement parse(StreamJob job, Namespace names) {
+        ScriptParser parser = new ScriptParser(new Script("STREAMJOB " + job.name(), job.sql()));
+        ParsedStatement parsed = parser.hasNext() ? parser.next(QueryPlanner::leaveVariable, names) : null;
+        boolean isInsert = parsed != null
+                && (parsed.statement() instanceof Statement.Insert
+                        || (parsed.statement() instanceof Statement.Flink && INSERTS.stream().anyMatch(parsed.normalizedText()::startsWith)));
+        if (parsed == null || !isInsert || parser.hasNext()) {
+            throw new MillraceException(
+                    "the text of STREAMJOB " + job.name() + " must be one INSERT", "Write INSERT INTO a table or stream, then the query.");
+        }
+        return parsed;
     }
 
-    Result stop(Statement.StopJob stop) {
-        List<StoredJob> all = jobs.all();
-        List<StoredJob> chosen =
-                all.stream().filter(job -> job.id().equalsIgnoreCase(stop.id())).toList();
-        List<Job> stopped = jobs.stop(chosen, settings);
-        if (chosen.isEmpty()) {
-            notices.accept("There is no job " + stop.id() + " to stop."
-                    + Suggestions.nearest(
-                                    stop.id(), all.stream().map(StoredJob::id).toList())
-                            .map(nearest -> " Did you mean " + nearest + "?")
-                            .orElse(""));
-        } else if (stopped.isEmpty()) {
-            notices.accept("Job " + stop.id() + " is not running.");
+    
+
+    Result execute(JobStatement statement) {
+        if (statement instanceof JobStatement.ListJobs) {
+            return Result.Rows.ofStrings(JobRow.COLUMNS, started().stream().map(this::status).toList());
+        } else if (statement instanceof JobStatement.Show) {
+            return Result.Rows.ofStrings(
+                    List.of("streamjob", "sql"), declared().stream().map(job -> List.of(job.name(), Secrets.maskText(job.sql()))).toList());
+        } else if (statement instanceof JobStatement.Describe describe) {
+            return describe(describe.job());
+        } else if (statement instanceof JobStatement.Stop stop) {
+            return stop(stop.job());
+        } else if (statement instanceof JobStatement.StopAll) {
+            return stop(started(), "No job is running.");
+        } else if (statement instanceof JobStatement.Drop drop) {
+            return drop(drop);
+        } else if (statement instanceof JobStatement.Alter alter) {
+            StreamJob job = require(alter.name());
+            save(new StreamJob(
+                    job.application(), job.name(), job.sql(), job.database(),
+                    ApplicationStatements.settings(job.properties(), alter.properties(), notices)));
+        } else {
+            create((JobStatement.Create) statement);
         }
+        return Result.DONE;
+    }
+
+    List<StreamJob> declared() {
+        return names.catalog().applications().jobs(names.state().application());
+    }
+
+    StreamJob require(Name name) {
+        return find(name.text()).orElseThrow(() -> new MillraceException(
+                name.span(),
+                "there is no STREAMJOB " + name.text() + " in the application " + names.state().application(),
+                nearest(name.text()).orElse("SHOW STREAMJOBS lists those that exist.")));
+    }
+
+    private void create(JobStatement.Create create) {
+        SessionState state = names.state();
+        StreamJob job = new StreamJob(
+                state.application(), create.name().text(), create.sql(), state.database(),
+                ApplicationStatements.settings(Map.of(), create.properties(), notices));
+        parse(job, new Namespace(names.catalog(), state.starting(job, JobStatement.From.WHERE_IT_STOPPED), names.data()));
+        Optional<StreamJob> existing = find(job.name());
+        if (existing.isPresent() && create.ifNotExists()) {
+            return;
+        } else if (existing.equals(Optional.of(job))) {
+            notices.accept("The STREAMJOB " + job.name() + " already exists, as declared here.");
+        } else if (existing.isPresent() && !create.orReplace()) {
+            throw new MillraceException(
+                    create.name().span(),
+                    "the STREAMJOB " + job.name() + " already exists, with another text or other properties",
+                    "Write CREATE OR REPLACE STREAMJOB. The new job goes on from the old one's position.");
+        } else {
+            save(job);
+        }
+    }
+
+    private void save(StreamJob job) {
+        names.catalog().applications().save(job);
+        if (matching(job.name()).stream().anyMatch(started -> jobs.live(started, settings()).isPresent())) {
+            notices.accept("Job " + job.name() + " is running as it was started. STOP and START it for this to take effect.");
+        }
+    }
+
+    /** Its position and state stay, for a job that is created under its name. */
+    private Result drop(JobStatement.Drop drop) {
+        Optional<StreamJob> job = find(drop.name().text());
+        if (job.isEmpty()) {
+            if (!drop.ifExists()) {
+                notices.accept("There is no STREAMJOB " + drop.name().text() + " to drop.");
+            }
+            return Result.DONE;
+        }
+        List<Job> stopped = jobs.stop(matching(job.get().name()), settings());
+        names.catalog().applications().remove(job.get());
         return new Result.Ended(stopped);
     }
 
-    Result stopAll() {
-        List<Job> stopped = jobs.stop(jobs.all(), settings);
+    private Result stop(Name job) {
+        List<StoredJob> chosen = matching(job.text());
+        return stop(
+                chosen,
+                chosen.isEmpty() && find(job.text()).isEmpty()
+                        ? "There is no job " + job.text() + " to stop." + nearest(job.text()).map(hint -> " " + hint).orElse("")
+                        : "Job " + job.text() + " is not running.");
+    }
+
+    private Result stop(List<StoredJob> chosen, String ifNoneRuns) {
+        List<Job> stopped = jobs.stop(chosen, settings());
         if (stopped.isEmpty()) {
-            notices.accept("No job is running.");
+            notices.accept(ifNoneRuns);
         }
         return new Result.Ended(stopped);
     }
 
-    private static String problems(Job job) {
-        ProblemCounts counts = job.problems();
-        String extra = counts.rowsWithExtraFields() == 0 ? "" : counts.rowsWithExtraFields() + " with extra fields";
-        return Stream.of(counts.describeKinds(), extra)
-                .filter(part -> !part.isEmpty())
-                .collect(Collectors.joining(", "));
+    private Result describe(Name name) {
+        Optional<StoredJob> started = matching(name.text()).stream().findFirst();
+        Optional<StreamJob> declared = started.isEmpty()
+                ? Optional.of(require(name))
+                : Optional.ofNullable(started.get().statement().name()).flatMap(this::find);
+        Map<String, String> facts = new LinkedHashMap<>();
+        declared.ifPresent(job -> {
+            facts.put("name", job.name());
+            facts.put("application", job.application());
+            facts.put("database", job.database());
+            facts.put("sql", Secrets.maskText(job.sql()));
+        });
+        started.map(this::status).ifPresent(values -> IntStream.range(0, values.size())
+                .forEach(column -> facts.putIfAbsent(JobRow.COLUMNS.get(column), values.get(column))));
+        facts.putIfAbsent("status", "NOT STARTED");
+        List<List<String>> rows = new ArrayList<>();
+        facts.forEach((key, value) -> rows.add(List.of(key, value)));
+        declared.ifPresent(job -> rows.addAll(ApplicationStatements.describe(job.properties())));
+        return Result.Rows.ofStrings(List.of("key", "value"), rows);
     }
 
-    private static String awaited(Job job) {
-        return job.watermark()
-                .map(time -> "windows that end after " + time.toString().replace('T', ' '))
-                .orElse("");
+    private List<String> status(StoredJob job) {
+        return JobRow.of(job, () -> jobs.live(job, settings()));
     }
 
-    private List<String> describe(StoredJob stored) {
-        String sql = Secrets.maskText(stored.statement().text());
-        try {
-            return jobs.live(stored, settings)
-                    .map(job -> List.of(
-                            job.id(),
-                            sql,
-                            job.status().name(),
-                            problems(job),
-                            job.lastRestart().orElse(""),
-                            awaited(job), job.state().describe()))
-                    .orElseGet(() -> List.of(
-                            stored.id(),
-                            sql,
-                            stored.status() == StoredJob.Status.RUNNING
-                                    ? "INTERRUPTED"
-                                    : stored.status().name(),
-                            "",
-                            Objects.requireNonNullElse(stored.failure(), ""), "", ""));
-        } catch (MillraceException e) {
-            return List.of(stored.id(), sql, Job.Status.UNREACHABLE.name(), "", requireNonNull(e.getMessage()), "", "");
-        }
+    /** Those of the application, but not what is kept of dropped ones. */
+    private List<StoredJob> started() {
+        Set<String> declared = declared().stream().map(StreamJob::name).collect(Collectors.toSet());
+        return jobs.of(names.state().application()).stream()
+                .filter(job -> job.statement().name() == null || declared.contains(job.statement().name()))
+                .toList();
+    }
+
+    /** The job with a name. Failing that, the one with an id, in any application. */
+    private List<StoredJob> matching(String nameOrId) {
+        List<StoredJob> named = started().stream().filter(job -> nameOrId.equalsIgnoreCase(job.statement().name())).toList();
+        return named.isEmpty() ? jobs.all().stream().filter(job -> job.id().equalsIgnoreCase(nameOrId)).toList() : named;
+    }
+
+    private Optional<StreamJob> find(String name) {
+        return declared().stream().filter(job -> job.name().equalsIgnoreCase(name)).findAny();
+    }
+
+    private Optional<String> nearest(String word) {
+        List<String> known = Stream.concat(declared().stream().map(StreamJob::name), started().stream().map(StoredJob::id)).toList();
+        return Suggestions.nearest(word, known).map(nearest -> "Did you mean " + nearest + "?");
+    }
+
+    private Settings settings() {
+        return names.state().settings();
     }
 }

@@ -1,9 +1,7 @@
 package dev.millrace.engine;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.core.language.Dialect;
-import dev.millrace.catalog.StoredJob;
 import dev.millrace.engine.job.JobSupervisor;
 import dev.millrace.engine.job.JobTables;
 import dev.millrace.engine.query.FiniteRows;
@@ -17,10 +15,8 @@ import dev.millrace.sql.ParsedStatement;
 import dev.millrace.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** SELECT, INSERT and EXPLAIN. What reads only tables runs in this process, and what reads a stream runs as a job. */
 record QueryStatements(
@@ -28,12 +24,12 @@ record QueryStatements(
         StoredData data,
         FiniteRows finite,
         JobSupervisor jobs,
-        @Nullable BoundedRun boundedRun,
+        JobStarts starts,
         Consumer<String> notices) {
     Result select(Statement.Select select) {
         BoundQuery query = names.planner().select(select.query());
         return query.streaming()
-                ? new Result.Streaming(jobs.select(query, names.state().settings(), boundedRun != null, notices))
+                ? new Result.Streaming(jobs.select(query, names.state().settings(), starts.isBackfill(), notices))
                 : new Result.Rows(query.columns(), finite.of(query.plan()));
     }
 
@@ -44,24 +40,10 @@ record QueryStatements(
             data.insert(planned.target(), settings, finite.of(planned.query().plan()));
             return Result.DONE;
         }
-        boolean bounded = boundedRun != null;
-        String database = names.state().database();
-        StoredJob.Statement statement = new StoredJob.Statement(
-                identity(database, bounded, parsed.normalizedText()),
-                parsed.text(),
-                database,
-                bounded,
-                planned.target().name(),
-                planned.definitions(),
-                settings.values(),
-                Dialect.SLIPSTREAM);
-        return boundedRun != null
-                ? new Result.Ended(
-                        boundedRun.run(statement, notices).stream().toList())
-                : new Result.Started(jobs.start(statement, notices).orElseThrow());
-    }
+        return starts.start(starts.statement(Dialect.SLIPSTREAM, parsed, planned.target().name(), planned.definitions(), false));
+}
 
-    Result explain(Statement.Explain explain) {
+Result explain(Statement.Explain explain) {
         List<String> lines = new ArrayList<>(List.of("Dialect: Slipstream"));
         if (ChangeStatements.isChange(explain.statement())) {
             ChangeStatements.Change change = new ChangeStatements(names, data, finite).plan(explain.statement());
@@ -97,17 +79,11 @@ record QueryStatements(
     private List<String> operators(BoundQuery query, Function<Plan, JobPlan> asJob) {
         List<String> lines = new ArrayList<>();
         if (query.streaming()) {
-            lines.add(asJob(boundedRun != null, names.state().settings()));
+            lines.add(asJob(starts.isBackfill(), names.state().settings()));
             lines.addAll(asJob.apply(query.plan()).explain(table -> JobTables.wouldBeSmall(table, finite)));
         } else {
             lines.addAll(FiniteRows.explain(query.plan()));
         }
         return lines;
-    }
-
-    /** 32 hex digits, which are also the job's id unless the user chose one. A backfill is a job of its own. */
-    static String identity(String database, boolean bounded, String normalizedText) {
-        String key = String.join("\0", database, bounded ? "bounded" : "", normalizedText);
-        return UUID.nameUUIDFromBytes(key.getBytes(UTF_8)).toString().replace("-", "");
     }
 }

@@ -1,4 +1,7 @@
 package dev.millrace.engine;
+import dev.millrace.core.error.Span;
+import dev.millrace.catalog.StreamJob;
+import dev.millrace.sql.tree.JobStatement;
 
 import dev.millrace.catalog.Catalog;
 import dev.millrace.core.error.MillraceException;
@@ -43,11 +46,13 @@ public final class Session {
             ScriptParser parser = new ScriptParser(script);
             while (parser.hasNext()) {
                 ParsedStatement parsed = parser.next(state.settings().values()::get, names);
-                List<String> notices = new ArrayList<>();
                 try {
                     jobs.requireOpen();
-                    Result result = execute(parsed, boundedRun, notices::add);
-                    outcomes.accept(new Outcome(parsed.span(), notices, result));
+                    if (parsed.statement() instanceof Statement.OnJobs onJobs && onJobs.statement() instanceof JobStatement.Start start) {
+                        start(start, parsed.span(), boundedRun, outcomes);
+                    } else {
+                        outcomes.accept(outcome(parsed, parsed.span(), boundedRun));
+                    }
                 } catch (MillraceException e) {
                     throw e.at(parsed.span());
                 } catch (UncheckedIOException e) {
@@ -69,25 +74,42 @@ public final class Session {
         return state;
     }
 
+    /** Each job has an outcome of its own, and one that cannot start does not keep the others from it. */
+    private void start(JobStatement.Start start, Span span, @Nullable BoundedRun boundedRun, Consumer<Outcome> outcomes) {
+        JobStatements declared = new JobStatements(names, jobs, notice -> {});
+        List<StreamJob> chosen = start.name() == null ? declared.declared() : List.of(declared.require(start.name()));
+        if (chosen.isEmpty()) {
+            outcomes.accept(new Outcome(span, List.of("The application " + state.application() + " has no STREAMJOB to start."), Result.DONE));
+        }
+        JobSupervisor.forEachDespiteFailures(chosen, job -> {
+            Session own = new Session(state.starting(job, start.from()), options, names.catalog(), data, jobs);
+            outcomes.accept(own.outcome(JobStatements.parse(job, own.names), span, boundedRun));
+        });
+    }
+
+    private Outcome outcome(ParsedStatement parsed, Span span, @Nullable BoundedRun boundedRun) {
+        List<String> notices = new ArrayList<>();
+        Result result = execute(parsed, boundedRun, notices::add);
+        return new Outcome(span, notices, result);
+    }
+
     private Result execute(ParsedStatement parsed, @Nullable BoundedRun boundedRun, Consumer<String> notices) {
         Statement statement = parsed.statement();
-        QueryStatements queries = new QueryStatements(names, data, finite, jobs, boundedRun, notices);
-        JobStatements control = new JobStatements(jobs, state.settings(), notices);
+        JobStarts starts = new JobStarts(state, jobs, boundedRun, notices);
+        QueryStatements queries = new QueryStatements(names, data, finite, jobs, starts, notices);
         ShowStatements shows = new ShowStatements(names);
         if (statement instanceof Statement.Flink flink) {
-            return new FlinkCommands(names, data, jobs, boundedRun, notices).execute(flink, parsed);
+            return new FlinkCommands(names, data, jobs, starts, notices).execute(flink, parsed);
         } else if (statement instanceof Statement.Select select) {
             return queries.select(select);
         } else if (statement instanceof Statement.Insert insert && !insert.overwrite()) {
             return queries.insert(insert, parsed);
         } else if (statement instanceof Statement.Explain explain) {
             return queries.explain(explain);
-        } else if (statement instanceof Statement.ListJobs) {
-            return control.list();
-        } else if (statement instanceof Statement.StopJob stop) {
-            return control.stop(stop);
-        } else if (statement instanceof Statement.StopAllJobs) {
-            return control.stopAll();
+        } else if (statement instanceof Statement.OnJobs onJobs) {
+            return onJobs.statement() instanceof JobStatement.OnApplications onApplications
+                    ? new ApplicationStatements(names.catalog().applications(), state, jobs, notices).execute(onApplications)
+                    : new JobStatements(names, jobs, notices).execute(onJobs.statement());
         } else if (statement instanceof Statement.ShowObjects show) {
             return shows.objects(show);
         } else if (statement instanceof Statement.ShowDatabases show) {

@@ -1,4 +1,8 @@
 package dev.millrace.engine;
+import dev.millrace.sql.tree.JobStatement;
+import dev.millrace.catalog.StreamJob;
+import dev.millrace.catalog.Application;
+import dev.millrace.catalog.Applications;
 
 import org.jspecify.annotations.Nullable;
 import dev.millrace.catalog.Definition;
@@ -14,18 +18,48 @@ import java.util.Optional;
 
 /** What USE, SET and CREATE TEMPORARY have done in a session. */
 final class SessionState {
+    /** The STREAMJOB that a statement is executed for. */
+    record Starting(String name, Map<String, String> properties, JobStatement.From from) {}
+
     private final Settings base;
+    private final Applications applications;
     private final Map<String, String> overrides = new HashMap<>();
     private final Map<ObjectName, Definition> temporary = new HashMap<>();
     private String database = Database.DEFAULT;
 
-    SessionState(Settings base) {
+    private String application = Application.DEFAULT;
+    private @Nullable Starting starting;
+
+    SessionState(Settings base, Applications applications) {
         this.base = base;
+        this.applications = applications;
     }
 
-    /** A copy that lies over another engine's settings. */
-    SessionState over(Settings otherBase) {
-        SessionState copy = new SessionState(otherBase);
+    /** A copy for a STREAMJOB's INSERT. An id that SET chose is for the next bare INSERT. */
+    SessionState starting(StreamJob job, JobStatement.From from) {
+        SessionState copy = over(base, applications);
+        copy.database = job.database();
+        copy.overrides.put(SettingKeys.JOB_ID.key(), "");
+        copy.starting = new Starting(job.name(), job.properties(), from);
+        return copy;
+    }
+
+    Optional<Starting> starting() {
+        return Optional.ofNullable(starting);
+    }
+
+    String application() {
+        return application;
+    }
+
+    void useApplication(String name) {
+        application = name;
+    }
+
+    /** A copy that lies over another engine's settings and catalog. */
+    SessionState over(Settings otherBase, Applications otherApplications) {
+        SessionState copy = new SessionState(otherBase, otherApplications);
+        copy.application = application;
         copy.overrides.putAll(overrides);
         copy.temporary.putAll(temporary);
         copy.database = database;
@@ -54,9 +88,9 @@ final class SessionState {
         overrides.keySet().removeIf(set -> key == null || set.equals(key));
     }
 
-    /** Variables too. */
+    /** The job's over the application's, over those of SET, over the engine's. Variables too. */
     Settings settings() {
-        return base.with(overrides);
+        return base.with(overrides).with(ofApplication()).with(starting().map(Starting::properties).orElse(Map.of()));
     }
 
     /** Returns a notice if the key is unknown or has no effect. */
@@ -64,8 +98,15 @@ final class SessionState {
         String key = written.startsWith("hiveconf:") ? written.substring("hiveconf:".length()) : written;
         Optional<String> notice = SettingKeys.check(key, value);
         overrides.put(key, value);
+        if (!ofApplication().getOrDefault(key, value).equals(value)) {
+            return Optional.of("The application " + application + " sets " + key + " too, and its value comes first.");
+        }
         return FlinkKeys.sizesEmbeddedFlink(key)
                 ? Optional.of(key + " has no effect in SET. Put it in millrace.properties, or give it with --set.")
                 : notice;
+    }
+
+    private Map<String, String> ofApplication() {
+        return applications.find(application).map(Application::properties).orElse(Map.of());
     }
 }

@@ -1,4 +1,5 @@
 package dev.millrace.sql;
+import dev.millrace.sql.grammar.SlipstreamParser.OnJobsContext;
 
 import dev.millrace.sql.grammar.SlipstreamLexer;
 import dev.millrace.sql.grammar.SlipstreamParser.AddStreamColumnsContext;
@@ -9,7 +10,6 @@ import dev.millrace.sql.grammar.SlipstreamParser.DescribeContext;
 import dev.millrace.sql.grammar.SlipstreamParser.DescribeDatabaseContext;
 import dev.millrace.sql.grammar.SlipstreamParser.DropContext;
 import dev.millrace.sql.grammar.SlipstreamParser.DropDatabaseContext;
-import dev.millrace.sql.grammar.SlipstreamParser.ListJobsContext;
 import dev.millrace.sql.grammar.SlipstreamParser.LoadContext;
 import dev.millrace.sql.grammar.SlipstreamParser.QueryContext;
 import dev.millrace.sql.grammar.SlipstreamParser.RenameStreamContext;
@@ -21,8 +21,6 @@ import dev.millrace.sql.grammar.SlipstreamParser.ShowDatabasesContext;
 import dev.millrace.sql.grammar.SlipstreamParser.ShowFunctionsContext;
 import dev.millrace.sql.grammar.SlipstreamParser.ShowObjectsContext;
 import dev.millrace.sql.grammar.SlipstreamParser.ShowPartitionsContext;
-import dev.millrace.sql.grammar.SlipstreamParser.StopAllJobsContext;
-import dev.millrace.sql.grammar.SlipstreamParser.StopJobContext;
 import dev.millrace.sql.grammar.SlipstreamParser.TruncateContext;
 import dev.millrace.sql.grammar.SlipstreamParser.UseContext;
 import dev.millrace.sql.grammar.SlipstreamParserBaseVisitor;
@@ -199,20 +197,8 @@ final class StatementBuilder extends SlipstreamParserBaseVisitor<Statement> {
     }
 
     @Override
-    public Statement visitListJobs(ListJobsContext context) {
-        return new Statement.ListJobs();
-    }
-
-    @Override
-    public Statement visitStopAllJobs(StopAllJobsContext context) {
-        return new Statement.StopAllJobs();
-    }
-
-    @Override
-    public Statement visitStopJob(StopJobContext context) {
-        Token id = context.getStop();
-        String text = id.getType() == SlipstreamLexer.QUOTED_IDENTIFIER ? Quoting.name(id) : Quoting.text(id);
-        return new Statement.StopJob(text, source.span(id));
+    public Statement visitOnJobs(OnJobsContext context) {
+        return new Statement.OnJobs(new JobBuilder(source, storage).visit(context.jobStatement()));
     }
 
     private static ObjectKind kind(Token word) {

@@ -1,4 +1,5 @@
 package dev.millrace.sql;
+import dev.millrace.sql.tree.JobStatement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -71,7 +72,7 @@ class ScriptParserTest {
     void goesOnAfterAWrongStatement() {
         ScriptParser parser = new ScriptParser(new Script("test.sql", "SELEC 1; LIST STREAMJOBS"));
         assertThatThrownBy(() -> parser.next(key -> null)).isInstanceOf(MillraceException.class);
-        assertThat(parser.next(key -> null).statement()).isEqualTo(new Statement.ListJobs());
+        assertThat(parser.next(key -> null).statement()).isEqualTo(new Statement.OnJobs(new JobStatement.ListJobs()));
     }
 
     @ParameterizedTest
@@ -191,7 +192,7 @@ class ScriptParserTest {
                 "e1"
             })
     void stopTakesAnyId(String id) {
-        assertThat(((Statement.StopJob) last("STOP STREAMJOB " + id)).id()).isEqualTo(id);
+        assertThat(((JobStatement.Stop) ((Statement.OnJobs) last("STOP STREAMJOB " + id)).statement()).job().text()).isEqualTo(id);
     }
 
     @Test

@@ -1,4 +1,5 @@
 package dev.millrace.engine.job;
+import org.jspecify.annotations.Nullable;
 import java.time.Duration;
 
 import dev.millrace.catalog.StoredJob;
@@ -19,6 +20,22 @@ interface Blueprint {
      */
     record Submission(JobEnvironment environment, JobContext context, Map<String, StoredJob.Input> inputs, Snapshots.Tables tables, String id) {}
 
+    /**
+     * One stream of its source.
+     *
+     * @param input its name among a job's inputs
+     * @param topic null unless its positions are those of a topic, which mean the same to any job
+     */
+    record Source(String input, @Nullable String topic) {}
+
+    /** In the order by which checkpoints know them. */
+    List<Source> sources();
+
+    /** Whether it keeps windows, joined rows or totals. */
+    boolean holdsState();
+
+    List<Target> targets();
+
     /** By the name of each input and target that has any, the brokers or hosts that serve it. */
     Map<String, List<String>> brokers();
 
@@ -32,7 +49,7 @@ Duration futureTolerance();
     void checkTargets();
 
     /** Asks where a job that starts now begins and, if it is bounded, ends. It may store what tables hold now. */
-    Map<String, StoredJob.Input> survey(boolean bounded, Snapshots.Tables tables);
+    Map<String, StoredJob.Input> survey(Positions positions, Snapshots.Tables tables);
 
     /** Fails if what a job that resumes reads cannot be reached. */
     void checkInputs(Snapshots.Tables tables);

@@ -1,4 +1,5 @@
 package dev.millrace.engine.job;
+import org.jspecify.annotations.Nullable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -33,6 +34,23 @@ record FlinkBlueprint(FlinkPlan plan, StoredData data, Settings settings) implem
             List.of("dev.millrace.rowdata.BatchRow", "dev.millrace.connector.flink.FlinkConnector");
 
     @Override
+    public List<Source> sources() {
+        return IntStream.range(0, plan.readings().size())
+                .mapToObj(position -> new Source(name(position), topic(plan.readings().get(position))))
+                .toList();
+    }
+
+    @Override
+    public boolean holdsState() {
+        return plan.holdsState();
+    }
+
+    @Override
+    public List<Target> targets() {
+        return plan.writings().stream().map(Writing::target).toList();
+    }
+
+    @Override
     public Map<String, List<String>> brokers() {
         Map<String, List<String>> hosts = new HashMap<>();
         plan.tables().forEach(table -> hosts.put(table.table().name(), hosts(table)));
@@ -63,7 +81,7 @@ public void checkTargets() {
     }
 
     @Override
-    public Map<String, StoredJob.Input> survey(boolean bounded, Snapshots.Tables tables) {
+    public Map<String, StoredJob.Input> survey(Positions positions, Snapshots.Tables tables) {
         plan.verifyLookups();
         Map<String, StoredJob.Input> inputs = new LinkedHashMap<>();
         List<Reading> readings = plan.readings();
@@ -79,7 +97,7 @@ public void checkTargets() {
                         throw FlinkFailures.explain("cannot read " + reading.name(), e);
                     }
                     List<String> hosts = reading.table() == null ? List.of() : hosts(reading.table());
-                    inputs.put(name(position), Positions.survey(feed(position, tables), hosts, bounded));
+                    inputs.put(name(position), positions.survey(feed(position, tables), hosts));
                 });
         return inputs;
     }
@@ -137,6 +155,12 @@ public void checkTargets() {
         String name = plan.readings().get(position).name();
         long earlier = plan.readings().stream().limit(position).filter(reading -> reading.name().equals(name)).count();
         return earlier == 0 ? name : name + " " + (earlier + 1);
+    }
+
+    private static @Nullable String topic(Reading reading) {
+        Connected table = reading.table();
+        Map<String, String> identity = table == null ? Map.of() : table.connector().identity(table.table());
+        return identity.getOrDefault("topic", identity.get("topic-pattern"));
     }
 
     private static List<String> hosts(Connected table) {

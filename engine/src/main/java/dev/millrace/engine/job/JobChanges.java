@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 final class JobChanges {
     static final String HOW_TO_REPLACE =
             "To drop the job's position and open windows and start it afresh, first run SET "
-                    + SettingKeys.REPLACE_JOB.key() + "=true.";
+                    + SettingKeys.REPLACE_JOB.key() + "=true, or START a STREAMJOB FROM EARLIEST or FROM LATEST.";
 
     private static final List<String> MEANINGFUL_PROPERTIES = List.of(
             "topic",
@@ -95,14 +95,18 @@ if (!job.statement().identity().equals(statement.identity())) {
                 "Undo the change to resume it. " + HOW_TO_REPLACE);
     }
 
-    /** Offsets mean nothing on another cluster. Two lists with a broker in common name the same one. */
+    /** Two lists with a broker in common name the same cluster. */
+    static boolean isSameCluster(List<String> brokers, List<String> others) {
+        return brokers.equals(others) || !Collections.disjoint(brokers, others);
+    }
+
+    /** Offsets mean nothing on another cluster. */
     private static Optional<String> movedStream(StoredJob job, Map<String, List<String>> brokers) {
         return job.origin().inputs().entrySet().stream()
                 .filter(input -> {
                     List<String> before = input.getValue().brokers();
-                    List<String> now = brokers.getOrDefault(input.getKey(), before);
-                    return !before.equals(now) && Collections.disjoint(before, now);
-                })
+                    return !isSameCluster(before, brokers.getOrDefault(input.getKey(), before));
+})
                 .map(input -> "the brokers of " + input.getKey())
                 .findFirst();
     }

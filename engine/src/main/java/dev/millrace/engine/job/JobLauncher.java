@@ -1,4 +1,6 @@
 package dev.millrace.engine.job;
+import java.io.IOException;
+import dev.millrace.sql.tree.JobStatement;
 import dev.millrace.engine.query.FlinkQueries;
 import java.util.function.UnaryOperator;
 import dev.millrace.core.language.Dialect;
@@ -82,16 +84,15 @@ public final class JobLauncher implements AutoCloseable {
     }
 
     /** Fixes all that must stay the same through a new job's restarts. It is not in the catalog yet. */
-    StoredJob prepare(String id, StoredJob.Statement statement, Blueprint blueprint) {
-        Settings settings = new Settings(statement.settings());
-        check(statement.definitions(), settings, blueprint);
+    StoredJob prepare(String id, StoredJob.Statement statement, Blueprint blueprint, JobStatement.From from) {
+Settings settings = new Settings(statement.settings());
         String key = id.toLowerCase(Locale.ROOT) + "-" + new JobID().toHexString().substring(0, 8);
         String root = placement.checkpointRoot(settings);
         Snapshots snapshots = new Snapshots(root, key, home);
         snapshots.create();
         Map<String, StoredJob.Input> inputs;
         try {
-            inputs = blueprint.survey(statement.bounded(), snapshots.tables());
+            inputs = blueprint.survey(new Positions(statement.bounded(), from), snapshots.tables());
         } catch (RuntimeException e) {
             snapshots.delete();
             throw e;
@@ -206,10 +207,23 @@ public final class JobLauncher implements AutoCloseable {
                 notices);
     }
 
-    /** Removes a job that is not running, with its checkpoints. */
-    void forget(StoredJob stored) {
-        catalog.removeJob(stored.id());
+    /** Deletes the checkpoints of a job that is not running. */
+    void discard(StoredJob stored) {
         snapshots(stored).delete();
+    }
+
+    void recordFinished(StoredJob stored) {
+        catalog.save(stored.with(StoredJob.Status.FINISHED, stored.checkpoint(), null));
+    }
+
+    /** Fails if its latest checkpoint is missing or damaged. */
+    Predecessor predecessor(StoredJob stored) {
+        return new Predecessor(
+                stored, plan(stored), new SavedState(snapshots(stored).toResume(stored).map(Snapshots.Snapshot::operators).orElse(List.of())));
+    }
+
+    void settle(Predecessor predecessor) throws IOException {
+        predecessor.settle(data.problems());
     }
 
     @Override
@@ -219,8 +233,8 @@ public final class JobLauncher implements AutoCloseable {
 
     private record Assembly(JobEnvironment environment, List<String> writers) {}
 
-    /** Embedded Flink starts meanwhile. */
-    private void check(List<Definition> definitions, Settings settings, Blueprint blueprint) {
+    /** Fails if the cluster or a target cannot be used. Embedded Flink starts meanwhile. */
+void check(List<Definition> definitions, Settings settings, Blueprint blueprint) {
         placement.requireReachable(definitions, settings);
         placement.prepare(settings, blueprint.brokers().values());
         blueprint.checkTargets();
@@ -231,7 +245,7 @@ public final class JobLauncher implements AutoCloseable {
         Path directory = queries.resolve(id.toHexString());
         try {
             Snapshots.Tables tables = new Snapshots.Tables(directory.toString());
-            Map<String, StoredJob.Input> inputs = blueprint.survey(shape.bounded(), tables);
+            Map<String, StoredJob.Input> inputs = blueprint.survey(new Positions(shape.bounded(), JobStatement.From.WHERE_IT_STOPPED), tables);
             FlinkCluster cluster = placement.cluster(settings, settings.parallelism(), notices);
             JobContext context = new JobContext(
                     id.toHexString(),

@@ -1,4 +1,5 @@
 package dev.millrace.engine.job;
+import dev.millrace.sql.tree.JobStatement;
 import java.util.function.Supplier;
 import dev.millrace.flinksql.plan.FlinkPlan;
 
@@ -8,10 +9,8 @@ import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.time.ManualClock;
 import dev.millrace.engine.cluster.FlinkFailures;
 import dev.millrace.engine.cluster.Polling;
-import dev.millrace.engine.setting.SettingKeys;
 import dev.millrace.engine.setting.Settings;
 import dev.millrace.planner.bind.BoundQuery;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -41,44 +40,9 @@ public final class JobSupervisor {
      *
      * @return nothing if it is a bounded job that has already finished
      */
-    public synchronized Optional<Job> start(
-            StoredJob.Statement statement, Consumer<String> notices) {
-requireOpen();
-        Settings settings = new Settings(statement.settings());
-        String id = settings.get(SettingKeys.JOB_ID)
-                .filter(chosen -> !chosen.isEmpty())
-                .orElseGet(statement::identity);
-        Optional<StoredJob> known = stored(job -> job.statement().identity().equals(statement.identity()))
-                .or(() -> stored(job -> job.id().equalsIgnoreCase(id)));
-        Blueprint blueprint = launcher.plan(statement, settings.zone());
-        if (known.isPresent()) {
-            StoredJob stored = known.get();
-            Optional<String> change = launcher.change(stored, statement, blueprint);
-            if (change.isPresent()) {
-                JobChanges.requireConsent(stored, statement, change.get());
-            } else if (!JobChanges.mayReplace(statement)
-                    || live(stored, settings).isPresent()
-                    || launcher.isIntact(stored)) {
-                return resume(stored, statement, blueprint, notices);
-            }
-        }
-        if (!id.equalsIgnoreCase(known.map(StoredJob::id).orElse(id))
-                && stored(job -> job.id().equalsIgnoreCase(id)).isPresent()) {
-            throw JobChanges.idTaken(id);
-        }
-        if (known.isPresent()) {
-            live(known.get(), settings).ifPresent(Job::stop);
-        }
-        long startNanos = System.nanoTime();
-        StoredJob fresh = launcher.prepare(id, statement, blueprint);
-        Duration preparation = Duration.ofNanos(System.nanoTime() - startNanos);
-        known.ifPresent(replaced -> {
-            forget(replaced);
-            notices.accept("Job " + replaced.id() + " cannot resume, so it starts afresh.");
-        });
-        Job job = launcher.submit(fresh, blueprint, settings.parallelism(), notices);
-        job.wasPreparedIn(preparation);
-        return Optional.of(track(job));
+    public synchronized Optional<Job> start(StoredJob.Statement statement, JobStatement.From from, Consumer<String> notices) {
+        requireOpen();
+        return new JobStart(this, launcher, statement, notices).run(from);
     }
 
     public StreamingQuery select(BoundQuery query, Settings settings, boolean bounded, Consumer<String> notices) {
@@ -112,6 +76,11 @@ JobChanges.requireSameBrokers(stored, blueprint.brokers());
     public List<StoredJob> all() {
         running();
         return catalog.jobs();
+    }
+
+    /** Those of one application. */
+    public List<StoredJob> of(String application) {
+        return all().stream().filter(job -> job.statement().application().equals(application)).toList();
     }
 
     public List<Job> running() {
@@ -148,7 +117,8 @@ JobChanges.requireSameBrokers(stored, blueprint.brokers());
     /** Removes a job that is not running, with its position and state. */
     public synchronized void forget(StoredJob stored) {
         jobs.removeIf(job -> job.id().equals(stored.id()));
-        launcher.forget(stored);
+        catalog.removeJob(stored.id());
+launcher.discard(stored);
     }
 
     /** Waits until no job runs, then throws the cause of the first that failed. */
@@ -192,28 +162,11 @@ JobChanges.requireSameBrokers(stored, blueprint.brokers());
         });
     }
 
-    private Optional<Job> resume(
-            StoredJob stored, StoredJob.Statement statement, Blueprint planned, Consumer<String> notices) {
-Settings settings = new Settings(statement.settings());
-        Optional<Job> live = live(stored, settings);
-        if (live.isPresent()) {
-            notices.accept("Job " + stored.id() + " is already running, with the settings that it was started with.");
-            return live;
-        }
-        // Asking may have brought its end to light, and into the catalog.
-        StoredJob latest = stored(job -> job.id().equals(stored.id())).orElseThrow();
-        if (launcher.hasFinished(latest)) {
-            catalog.save(latest.with(StoredJob.Status.FINISHED, latest.checkpoint(), null));
-            return Optional.empty();
-        }
-        StoredJob resumed = latest.with(statement, planned.brokers());
-        // A job keeps the time zone of its first start, even where the machine's has changed since.
-        Blueprint blueprint = settings.zone().getId().equals(latest.origin().zone()) ? planned : launcher.plan(resumed);
-        launcher.checkResumption(resumed, blueprint);
-        Job job = track(launcher.submit(resumed, blueprint, settings.parallelism(), notices));
-        notices.accept("Job " + stored.id() + " resumes where it left off"
-                + (statement.bounded() ? ", and reads up to where its streams ended when it first started." : "."));
-        return Optional.of(job);
+    /** Puts a new job in the place of one that is not running, in one step. */
+    void replace(StoredJob old, StoredJob fresh) {
+        catalog.replaceJob(old.id(), fresh);
+        jobs.removeIf(job -> job.id().equals(old.id()));
+        launcher.discard(old);
     }
 
     private void end(Consumer<Job> ending) {
@@ -240,13 +193,13 @@ Settings settings = new Settings(statement.settings());
         return running;
     }
 
-    private Job track(Job job) {
+    Job track(Job job) {
         jobs.removeIf(earlier -> earlier.id().equals(job.id()));
         jobs.add(job);
         return job;
     }
 
-    private Optional<StoredJob> stored(Predicate<StoredJob> condition) {
+    Optional<StoredJob> stored(Predicate<StoredJob> condition) {
         return catalog.jobs().stream().filter(condition).findFirst();
     }
 
@@ -259,7 +212,8 @@ Settings settings = new Settings(statement.settings());
         return items;
     }
 
-    private static <T> void forEachDespiteFailures(List<T> items, Consumer<T> action) {
+    /** Throws the first failure at the end. */
+public static <T> void forEachDespiteFailures(List<T> items, Consumer<T> action) {
         MillraceException first = null;
         for (T item : items) {
             try {

@@ -1,21 +1,29 @@
 package dev.millrace.engine.job;
+import dev.millrace.sql.tree.JobStatement;
 
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.connect.Feed;
 import java.util.List;
 import java.util.Map;
 
-/** Asks feeds where jobs begin and end. */
-final class Positions {
-    private Positions() {}
-
-    /** In a bounded job, a feed that has no end of its own is read from its beginning to its present end. */
-    static StoredJob.Input survey(Feed feed, List<String> brokers, boolean bounded) {
+/** Asks feeds where a new job begins and ends. */
+record Positions(boolean bounded, JobStatement.From from) {
+    /**
+     * In a bounded job, a feed that has no end of its own is read from its beginning to its present end. FROM moves the
+     * start of a feed that is neither a table's snapshot nor has an end.
+     */
+    StoredJob.Input survey(Feed feed, List<String> brokers) {
         try (Feed.Survey survey = feed.survey()) {
+            Map<Integer, Long> loaded = survey.loadedPositions();
             Map<Integer, Long> ends = survey.finalPositions().orElse(null);
-            return ends == null && bounded
-                    ? new StoredJob.Input(brokers, survey.earliestPositions(), survey.endPositions(), survey.loadedPositions())
-                    : new StoredJob.Input(brokers, survey.startPositions(), ends, survey.loadedPositions());
+            boolean movable = ends == null && loaded.isEmpty();
+            if (ends == null && bounded) {
+                return new StoredJob.Input(brokers, survey.earliestPositions(), survey.endPositions(), loaded);
+            }
+            Map<Integer, Long> start = movable && from == JobStatement.From.EARLIEST
+                    ? survey.earliestPositions()
+                    : movable && from == JobStatement.From.LATEST ? survey.endPositions() : survey.startPositions();
+            return new StoredJob.Input(brokers, start, ends, loaded);
         }
     }
 

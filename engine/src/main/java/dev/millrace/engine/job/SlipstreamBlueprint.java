@@ -1,4 +1,5 @@
 package dev.millrace.engine.job;
+import dev.millrace.core.connect.Options;
 import java.util.stream.Stream;
 import java.time.Duration;
 
@@ -8,7 +9,6 @@ import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.connect.Target;
 import dev.millrace.engine.query.FiniteRows;
-import dev.millrace.engine.setting.SettingKeys;
 import dev.millrace.engine.setting.Settings;
 import dev.millrace.engine.storage.StoredData;
 import dev.millrace.expression.EvaluationContext;
@@ -30,6 +30,23 @@ import org.jspecify.annotations.Nullable;
 record SlipstreamBlueprint(
         JobPlan plan, List<Definition> definitions, Definition.@Nullable Stored target, StoredData data, Settings settings)
         implements Blueprint {
+    @Override
+    public List<Source> sources() {
+        return plan.sourceStreams().stream()
+                .map(stream -> new Source(stream.name().toString(), new Options(stream.properties()).text("topic").orElse(null)))
+                .toList();
+    }
+
+    @Override
+    public boolean holdsState() {
+        return plan.holdsState();
+    }
+
+    @Override
+    public List<Target> targets() {
+        return target == null ? List.of() : List.of(data.target(target, settings));
+    }
+
     @Override
     public Map<String, List<String>> brokers() {
         Map<String, List<String>> brokers = new HashMap<>();
@@ -54,19 +71,17 @@ return Duration.ofMinutes(1);
 
 @Override
 public void checkTargets() {
-        if (target != null) {
-            Target unused = data.target(target, settings);
-        }
+        List<Target> unused = targets();
     }
 
     @Override
-    public Map<String, StoredJob.Input> survey(boolean bounded, Snapshots.Tables tables) {
+    public Map<String, StoredJob.Input> survey(Positions positions, Snapshots.Tables tables) {
         Map<String, StoredJob.Input> inputs = new LinkedHashMap<>();
         for (Definition.Stream stream : plan.streams()) {
             data.prepare(stream, settings, directory(stream, tables));
             inputs.put(
                     stream.name().toString(),
-                    Positions.survey(data.feed(stream, settings, directory(stream, tables)), data.brokers(stream, settings), bounded));
+                    positions.survey(data.feed(stream, settings, directory(stream, tables)), data.brokers(stream, settings)));
         }
         return inputs;
     }

@@ -1,4 +1,7 @@
 package dev.millrace.engine.job;
+import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
+import org.apache.flink.runtime.checkpoint.OperatorState;
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 import dev.millrace.catalog.StoredJob;
@@ -27,7 +30,7 @@ import org.apache.flink.runtime.checkpoint.Checkpoints;
  */
 final class Snapshots {
     /** A complete checkpoint or savepoint. */
-    record Snapshot(long number, Path path) {
+    record Snapshot(long number, Path path, Collection<OperatorState> operators) {
         /** The Flink id of the submission that took it. */
         String submission() {
             return path.getParent().getName();
@@ -156,11 +159,9 @@ String directoryOf(StoredJob.Attempt attempt) {
         Path file = new Path(snapshot, METADATA);
         try (DataInputStream input =
                 new DataInputStream(new BufferedInputStream(file.getFileSystem().open(file)))) {
-            long number = Checkpoints.loadCheckpointMetadata(
-                            input, Snapshots.class.getClassLoader(), snapshot.toString())
-                    .getCheckpointId();
-            return new Snapshot(number, snapshot);
-        } catch (IOException | RuntimeException e) {
+            CheckpointMetadata metadata = Checkpoints.loadCheckpointMetadata(input, Snapshots.class.getClassLoader(), snapshot.toString());
+return new Snapshot(metadata.getCheckpointId(), snapshot, metadata.getOperatorStates());
+} catch (IOException | RuntimeException e) {
             throw new MillraceException(
                     null,
                     "the checkpoint " + file + " is damaged",

@@ -1,4 +1,5 @@
 package dev.millrace.engine.query;
+import org.jspecify.annotations.Nullable;
 
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.engine.storage.StoredData;
@@ -82,10 +83,13 @@ public final class QueryPlanner {
         return binder.bindDerivedStream(query);
     }
 
-    /** Its variables were substituted before it was stored, so whatever still looks like one is text. */
+    /** For stored text. Its variables were substituted before it was stored, so whatever still looks like one is text. */
+    public static @Nullable String leaveVariable(String variable) {
+        return variable.startsWith("hivevar:") ? null : "${" + variable + "}";
+    }
+
     private static ParsedStatement parseStored(String name, String text) {
-        return new ScriptParser(new Script(name, text))
-                .next(variable -> variable.startsWith("hivevar:") ? null : "${" + variable + "}");
+        return new ScriptParser(new Script(name, text)).next(QueryPlanner::leaveVariable);
     }
 
     private BoundQuery optimize(BoundQuery query) {

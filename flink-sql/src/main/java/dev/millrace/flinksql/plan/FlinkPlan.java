@@ -1,4 +1,5 @@
 package dev.millrace.flinksql.plan;
+import dev.millrace.operator.flow.Receiver;
 
 import dev.millrace.core.connect.Target;
 import dev.millrace.core.type.Column;
@@ -50,7 +51,11 @@ public final class FlinkPlan {
         return readings().stream().allMatch(Reading::ends);
     }
 
-    /** The operators that would run, a line for each, each after those that feed it. */
+    public boolean holdsState() {
+return Receiver.holdState(lowering.stages.receivers());
+}
+
+/** The operators that would run, a line for each, each after those that feed it. */
     public List<String> explain() {
         return lowering.stages.descriptions();
     }

@@ -28,7 +28,11 @@ public final class Writing {
         sink.sink.verify();
     }
 
-    JobAssembly.Output toOutput(UnaryOperator<Target> asJob) {
-        return new JobAssembly.Output(asJob.apply(sink.target(changes)), table().table().name(), types);
+    public Target target() {
+return sink.target(changes);
+}
+
+JobAssembly.Output toOutput(UnaryOperator<Target> asJob) {
+        return new JobAssembly.Output(asJob.apply(target()), table().table().name(), types);
     }
 }

@@ -1,4 +1,5 @@
 package dev.millrace.operator.flow;
+import java.util.List;
 
 import java.io.Serializable;
 
@@ -9,4 +10,8 @@ public sealed interface Receiver extends Serializable permits Stage, JoinStage, 
 
     /** What follows, up to the next shuffle. */
     Flow flow();
+
+static boolean holdState(List<Receiver> receivers) {
+return !receivers.stream().allMatch(Relay.class::isInstance);
+}
 }

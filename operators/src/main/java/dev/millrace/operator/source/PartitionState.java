@@ -28,7 +28,8 @@ public record PartitionState(int stream, int partition, long position, long late
         return stream + "/" + partition;
     }
 
-    static final class Serializer implements SimpleVersionedSerializer<PartitionState> {
+    /** The form in which checkpoints hold it. */
+public static final class Serializer implements SimpleVersionedSerializer<PartitionState> {
         /** Version 2 adds the bookmark, which is all the bytes after those of version 1. */
  private static final int VERSION = 2;
 

@@ -31,7 +31,9 @@ import org.jspecify.annotations.Nullable;
 /** Takes one writer of a target through flushes, checkpoints, the end of input and a clean stop. */
 @SuppressWarnings("NullAway.Init")
 public abstract class WriterOperator extends ParcelOperator {
-    private static final long FLUSH_CHECK_MILLIS = 200;
+    public static final String STATE_NAME = "writers";
+
+private static final long FLUSH_CHECK_MILLIS = 200;
 
     /**
      * What a writer operator needs.
@@ -77,7 +79,7 @@ public abstract class WriterOperator extends ParcelOperator {
     public void initializeState(StateInitializationContext context) throws Exception {
         progress = new SenderProgress(setup.senders());
         state = context.getOperatorStateStore()
-                .getUnionListState(new ListStateDescriptor<>("writers", BytePrimitiveArraySerializer.INSTANCE));
+                .getUnionListState(new ListStateDescriptor<>(STATE_NAME, BytePrimitiveArraySerializer.INSTANCE));
         List<byte[]> restored = new ArrayList<>();
         state.get().forEach(restored::add);
         writer = setup.target().open(new Target.Context(setup.job(), subtask(), parallelism(), restored));

@@ -47,7 +47,11 @@ import org.apache.flink.streaming.api.operators.collect.CollectSinkOperatorFacto
 
 /** Wires a job's source, stages and writers together in Flink. Operators are known to checkpoints by their role. */
 public final class JobAssembly {
-    private static final MemorySize LARGEST_COLLECTED_BATCH = MemorySize.ofMebiBytes(16);
+    public static final String PROBLEMS_UID = "problems";
+
+private static final String SOURCE_UID = "source ";
+private static final String SOURCE_FLOWS_UID = "source flows";
+private static final MemorySize LARGEST_COLLECTED_BATCH = MemorySize.ofMebiBytes(16);
 
     /** Where the rows of {@link Destination#results} go. */
     public record Output(Target target, String name, List<DataType> types) {}
@@ -83,6 +87,14 @@ public final class JobAssembly {
         }
     }
 
+    public static boolean isSource(String uid) {
+        return uid.startsWith(SOURCE_UID) && !uid.equals(SOURCE_FLOWS_UID);
+    }
+
+    public static String writerUid(int target) {
+        return target == 0 ? "results" : "results" + target;
+    }
+
     /** Returns the names under which the writers acknowledge a manual clock's probes. */
     public List<String> writeTo(List<Output> outputs) {
         List<String> writers = new ArrayList<>();
@@ -90,7 +102,7 @@ public final class JobAssembly {
             Output output = outputs.get(position);
             Destination destination = Destination.results(position);
             List<DataStream<Parcel>> results = inputsOf(destination.stage());
-            String name = position == 0 ? "results" : "results" + position;
+            String name = writerUid(position);
             WriterOperator.Setup setup = new WriterOperator.Setup(
                     context.job(), name, output.target(), results.size(), resumable, context.evaluation());
             ResultWriterOperator writer = new ResultWriterOperator(setup, destination, output.name(), output.types());
@@ -122,10 +134,10 @@ public final class JobAssembly {
         String names = layout.streams().stream().map(SourceStream::name).collect(Collectors.joining(", "));
         DataStream<Parcel> source = environment
                 .fromSource(new MessageSource(spec), WatermarkStrategy.noWatermarks(), names, ParcelType.INSTANCE)
-                .uid("source " + names);
+                .uid(SOURCE_UID + names);
         FlowOperator flows = new SourceFlowOperator(layout.sourceFlows(), layout.tables(), context.evaluation());
         flows.reportProblemsOf(context.job());
-        SingleOutputStreamOperator<Parcel> operator = add(source, "Filter and pre-aggregate", "source flows", flows);
+        SingleOutputStreamOperator<Parcel> operator = add(source, "Filter and pre-aggregate", SOURCE_FLOWS_UID, flows);
         connect(operator, new Flow.Fork(layout.sourceFlows()));
         problems.add(operator.getSideOutput(ParcelOperator.PROBLEMS));
     }
@@ -183,13 +195,12 @@ Relay relay = (Relay) receiver;
 
     private String addProblemWriter() {
         WriterOperator.Setup setup = new WriterOperator.Setup(
-                context.job(),
-                "problems",
+                context.job(), PROBLEMS_UID,
                 context.problems(),
                 problems.size() * context.parallelism(),
                 resumable,
                 context.evaluation());
-        add(union(problems).global(), "Record problem rows", "problems", new ProblemWriterOperator(setup))
+        add(union(problems).global(), "Record problem rows", PROBLEMS_UID, new ProblemWriterOperator(setup))
                 .setParallelism(1);
         return setup.writer(0);
     }

@@ -1,4 +1,5 @@
 package dev.millrace.planner.physical;
+import dev.millrace.operator.flow.Receiver;
 
 import dev.millrace.catalog.Definition;
 import dev.millrace.core.connect.Decoder;
@@ -73,10 +74,16 @@ public final class JobPlan {
 
     /** Each stream that it reads, once. */
     public List<Definition.Stream> streams() {
-        return SharedScan.of(outline.origins()).stream()
-                .map(SharedScan::stream)
-                .distinct()
-                .toList();
+        return sourceStreams().stream().distinct().toList();
+    }
+
+    /** The streams of its source, in the order by which checkpoints know them. One read on two times is there twice. */
+    public List<Definition.Stream> sourceStreams() {
+        return SharedScan.of(outline.origins()).stream().map(SharedScan::stream).toList();
+    }
+
+    public boolean holdsState() {
+        return Receiver.holdState(outline.receivers());
     }
 
     /**

@@ -16,7 +16,8 @@ singleStatement: statement EOF;
 singleQuery: query EOF;
 
 statement
-    : CREATE STREAM ifNotExists? qualifiedName (columnDeclarations storageClause* | AS query)      # createStream
+    : jobStatement                                                                                 # onJobs
+    | CREATE STREAM ifNotExists? qualifiedName (columnDeclarations storageClause* | AS query)      # createStream
     | CREATE EXTERNAL? TABLE ifNotExists? qualifiedName
         (columnDeclarations storageClause* | storageClause* AS query)                              # createTable
     | CREATE (DATABASE | SCHEMA) ifNotExists? name (COMMENT STRING)?                               # createDatabase
@@ -37,11 +38,30 @@ statement
     | TRUNCATE TABLE? qualifiedName                                                                # truncate
     | LOAD DATA LOCAL? INPATH STRING OVERWRITE? INTO TABLE qualifiedName partition?                # load
     | EXPLAIN? (insert | update | delete | query)                                                  # run
-    | LIST STREAMJOBS                                                                              # listJobs
-    | STOP (STREAMJOB ALL | STREAMJOBS)                                                            # stopAllJobs
-    | STOP STREAMJOB (INTEGER | NUMBER | STRING | name)                                            # stopJob
     | laterStatement                                                                               # later
     ;
+
+jobStatement
+    : CREATE (OR REPLACE)? STREAMJOB ifNotExists? name AS '(' STRING+ ')'
+        (JOBPROPERTIES properties)?                                                                # createJob
+    | ALTER STREAMJOB name SET JOBPROPERTIES properties                                            # alterJob
+    | DROP STREAMJOB ifExists? name                                                                # dropJob
+    | (DESCRIBE | DESC) STREAMJOB job                                                              # describeJob
+    | SHOW STREAMJOBS                                                                              # showJobs
+    | LIST STREAMJOBS                                                                              # listJobs
+    | START (STREAMJOB name | STREAMJOBS) (FROM (EARLIEST | LATEST) | DISCARD STATE)?              # startJobs
+    | STOP (STREAMJOB ALL | STREAMJOBS)                                                            # stopAllJobs
+    | STOP STREAMJOB job                                                                           # stopJob
+    | CREATE (APPLICATION | APP) ifNotExists? name (WITH? APPPROPERTIES properties)?               # createApplication
+    | ALTER (APPLICATION | APP) name SET APPPROPERTIES properties                                  # alterApplication
+    | DROP (APPLICATION | APP) ifExists? name (CASCADE | RESTRICT)?                                # dropApplication
+    | USE (APPLICATION | APP) name                                                                 # useApplication
+    | (DESCRIBE | DESC) (APPLICATION | APP) name                                                   # describeApplication
+    | SHOW (APPLICATIONS | CURRENT (APPLICATION | APP))                                            # showApplications
+    | LIST APPLICATIONS                                                                            # listApplications
+    ;
+
+job: INTEGER | NUMBER | STRING | name;
 
 ifNotExists: IF NOT EXISTS;
 
@@ -194,15 +214,11 @@ primary
 // Constructs that are recognised only to be refused
 
 laterStatement
-    : (CREATE (OR REPLACE)? (STREAMJOB | APPLICATION | APP | VIEW | (TEMPORARY | PERMANENT)? FUNCTION)
+    : (CREATE (OR REPLACE)? (VIEW | (TEMPORARY | PERMANENT)? FUNCTION)
         | CREATE TEMPORARY (TABLE | VIEW)
-        | (ALTER | DROP) (STREAMJOB | APPLICATION | APP | VIEW | TEMPORARY? FUNCTION)
-        | (DESCRIBE | DESC) (STREAMJOB | APPLICATION | APP | FUNCTION) name
-        | USE (APPLICATION | APP) name
+        | (ALTER | DROP) (VIEW | TEMPORARY? FUNCTION)
+        | (DESCRIBE | DESC) FUNCTION name
         | ALTER TABLE
-        | START (STREAMJOB | STREAMJOBS)
-        | SHOW (STREAMJOBS | APPLICATIONS | CURRENT APPLICATION)
-        | LIST APPLICATIONS
         | ADD JAR) { notYet(); }
     ;
 
@@ -238,14 +254,15 @@ joiningWord
 
 bareName
     : IDENTIFIER | QUOTED_IDENTIFIER | TIME_UNIT
-    | ADD | ALTER | APP | APPLICATION | APPLICATIONS | ARRAY | ASC | AT | BUCKETS | CASCADE | CAST | CLUSTER
-    | CLUSTERED | COLLECTION | COLUMNS | COMMENT | CREATE | CUBE | CURRENT | DATA | DATABASE | DATABASES | DATE
-    | DEFINED | DELETE | DELIMITED | DESC | DESCRIBE | DISTRIBUTE | DROP | END | ESCAPED | EXPLAIN | EXTENDED
-    | EXTERNAL | EXTRACT | FIELDS | FIRST | FORMAT | FORMATTED | FUNCTION | FUNCTIONS | GROUP | GROUPING | IF
-    | INFINITE | INPATH | INPUTFORMAT | INSERT | INTERVAL | INTO | ITEMS | JAR | KEYS | LAST | LENGTH | LIMIT | LINES
-    | LIST | LOAD | LOCAL | LOCATION | MAP | NULLS | OFFSET | ORDER | OUTPUTFORMAT | OVERWRITE | PARTITION
-    | PARTITIONED | PARTITIONS | PATTERN | PERMANENT | PRECISION | RENAME | REPLACE | RESTRICT | ROLLUP | ROW
-    | SCHEMA | SCHEMAS | SEPARATED | SERDE | SERDEPROPERTIES | SET | SETS | SHOW | SLIDE | SORT | SORTED | START
-    | STOP | STORED | STREAM | STREAMJOB | STREAMJOBS | STREAMS | STRUCT | TABLE | TABLES | TBLPROPERTIES
-    | TEMPORARY | TERMINATED | TEXTFILE | TIME | TIMESTAMP | TO | TRUNCATE | UPDATE | USE | VALUES | VIEW | WITH
+    | ADD | ALTER | APP | APPLICATION | APPLICATIONS | APPPROPERTIES | ARRAY | ASC | AT | BUCKETS | CASCADE | CAST
+    | CLUSTER | CLUSTERED | COLLECTION | COLUMNS | COMMENT | CREATE | CUBE | CURRENT | DATA | DATABASE | DATABASES
+    | DATE | DEFINED | DELETE | DELIMITED | DESC | DESCRIBE | DISCARD | DISTRIBUTE | DROP | EARLIEST | END | ESCAPED
+    | EXPLAIN | EXTENDED | EXTERNAL | EXTRACT | FIELDS | FIRST | FORMAT | FORMATTED | FUNCTION | FUNCTIONS | GROUP
+    | GROUPING | IF | INFINITE | INPATH | INPUTFORMAT | INSERT | INTERVAL | INTO | ITEMS | JAR | JOBPROPERTIES | KEYS
+    | LAST | LATEST | LENGTH | LIMIT | LINES | LIST | LOAD | LOCAL | LOCATION | MAP | NULLS | OFFSET | ORDER
+    | OUTPUTFORMAT | OVERWRITE | PARTITION | PARTITIONED | PARTITIONS | PATTERN | PERMANENT | PRECISION | RENAME
+    | REPLACE | RESTRICT | ROLLUP | ROW | SCHEMA | SCHEMAS | SEPARATED | SERDE | SERDEPROPERTIES | SET | SETS | SHOW
+    | SLIDE | SORT | SORTED | START | STATE | STOP | STORED | STREAM | STREAMJOB | STREAMJOBS | STREAMS | STRUCT
+    | TABLE | TABLES | TBLPROPERTIES | TEMPORARY | TERMINATED | TEXTFILE | TIME | TIMESTAMP | TO | TRUNCATE | UPDATE
+    | USE | VALUES | VIEW | WITH
     ;

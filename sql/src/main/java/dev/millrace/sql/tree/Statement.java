@@ -133,12 +133,6 @@ public sealed interface Statement {
     /** EXPLAIN of a {@link Select}, an {@link Insert}, an {@link Update} or a {@link Delete}. */
     record Explain(Statement statement) implements Statement {}
 
-    /** LIST STREAMJOBS. */
-    record ListJobs() implements Statement {}
-
-    /** STOP STREAMJOB with an id, in the letter case written. */
-    record StopJob(String id, Span span) implements Statement {}
-
-    /** STOP STREAMJOB ALL, or STOP STREAMJOBS. */
-    record StopAllJobs() implements Statement {}
+    /** A statement about jobs or applications. */
+    record OnJobs(JobStatement statement) implements Statement {}
 }

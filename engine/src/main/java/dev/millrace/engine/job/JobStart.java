@@ -1,0 +1,142 @@
+package dev.millrace.engine.job;
+import java.time.Duration;
+
+import dev.millrace.catalog.StoredJob;
+import dev.millrace.core.error.MillraceException;
+import dev.millrace.engine.cluster.FlinkFailures;
+import dev.millrace.engine.setting.Settings;
+import dev.millrace.sql.tree.JobStatement.From;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** One start of a statement. It becomes a new job, resumes the job that it already is, or takes that job's place. */
+final class JobStart {
+    private final JobSupervisor jobs;
+    private final JobLauncher launcher;
+    private final StoredJob.Statement statement;
+    private final Settings settings;
+    private final Blueprint blueprint;
+    private final Consumer<String> notices;
+
+    JobStart(JobSupervisor jobs, JobLauncher launcher, StoredJob.Statement statement, Consumer<String> notices) {
+        this.jobs = jobs;
+        this.launcher = launcher;
+        this.statement = statement;
+        this.notices = notices;
+        settings = new Settings(statement.settings());
+        blueprint = launcher.plan(statement, settings.zone());
+    }
+
+    /** Returns nothing if it is a bounded job that has already finished. */
+    Optional<Job> run(From from) {
+        String id = JobIds.of(statement);
+        Optional<StoredJob> holder = jobs.stored(job -> job.id().equalsIgnoreCase(id));
+        StoredJob known = jobs.stored(job -> job.statement().isSameJob(statement))
+                .or(() -> holder.filter(job -> job.statement().name() == null && statement.name() == null))
+                .orElse(null);
+        Optional<String> change = Optional.ofNullable(known).flatMap(job -> launcher.change(job, statement, blueprint));
+        if (known != null && change.isEmpty() && from == From.WHERE_IT_STOPPED && !isGivenUp(known)) {
+            return resume(known);
+        } else if (holder.isPresent() && (known == null || !holder.get().id().equals(known.id()))) {
+            throw JobChanges.idTaken(id);
+        }
+        launcher.check(statement.definitions(), settings, blueprint);
+        long startNanos = System.nanoTime();
+StoredJob fresh;
+if (known == null) {
+            fresh = launcher.prepare(id, statement, blueprint, from);
+        } else if (statement.name() == null) {
+            change.ifPresent(what -> JobChanges.requireConsent(known, statement, what));
+            fresh = replace(known, id, from, false);
+            notices.accept("Job " + known.id() + " cannot resume, so it starts afresh.");
+        } else {
+            fresh = redeploy(known, id, from, change);
+        }
+        Duration preparation = Duration.ofNanos(System.nanoTime() - startNanos);
+        Job job = launcher.submit(fresh, blueprint, settings.parallelism(), notices);
+        job.wasPreparedIn(preparation);
+        return Optional.of(jobs.track(job));
+    }
+
+    /** Whether the user lets a bare INSERT start afresh, and its checkpoint is lost. */
+    private boolean isGivenUp(StoredJob known) {
+        return statement.name() == null
+                && JobChanges.mayReplace(statement)
+                && jobs.live(known, settings).isEmpty()
+                && !launcher.isIntact(known);
+    }
+
+    private Optional<Job> resume(StoredJob known) {
+        Optional<Job> live = jobs.live(known, settings);
+        if (live.isPresent()) {
+            notices.accept("Job " + known.label() + " is already running, with the settings that it was started with.");
+            return live;
+        }
+        StoredJob latest = latest(known);
+        if (launcher.hasFinished(latest)) {
+            launcher.recordFinished(latest);
+            return Optional.empty();
+        }
+        StoredJob resumed = latest.with(statement, blueprint.brokers());
+        // A job keeps the time zone of its first start, even where the machine's has changed since.
+        Blueprint inItsZone = settings.zone().getId().equals(latest.origin().zone()) ? blueprint : launcher.plan(resumed);
+        launcher.checkResumption(resumed, inItsZone);
+        Job job = jobs.track(launcher.submit(resumed, inItsZone, settings.parallelism(), notices));
+        notices.accept("Job " + known.label() + " resumes where it left off"
+                + (statement.bounded() ? ", and reads up to where its streams ended when it first started." : "."));
+        return Optional.of(job);
+    }
+
+    private StoredJob redeploy(StoredJob known, String id, From from, Optional<String> change) {
+        if (from == From.WHERE_IT_STOPPED
+                && !known.hasLostTarget()
+                && !Predecessor.isStateless(launcher.plan(known))) {
+            String start = "START STREAMJOB " + known.label();
+            throw new MillraceException(
+                    "job " + known.label() + " holds state that no longer fits, because of a change to " + change.orElseThrow(),
+                    "Undo the change to keep the state. To drop it and go on from the same position, run " + start
+                            + " DISCARD STATE. To start over, run " + start + " FROM EARLIEST or FROM LATEST.");
+        }
+        boolean keepsPosition = from == From.WHERE_IT_STOPPED || from == From.POSITION_ALONE;
+        StoredJob fresh = replace(known, id, from, keepsPosition);
+        notices.accept("Job " + known.label()
+                + (keepsPosition ? " goes on from its position, with no state from before." : " starts over, with no state from before."));
+        return fresh;
+    }
+
+    /** Until the catalog has the new job in the old one's place, a crash or an error leaves the old one as it stopped. */
+    private StoredJob replace(StoredJob known, String id, From from, boolean keepsPosition) {
+        jobs.live(known, settings).ifPresent(Job::stop);
+        StoredJob old = latest(known);
+        Optional<Predecessor> predecessor = keepsPosition ? Optional.of(launcher.predecessor(old)) : ifIntact(old);
+        StoredJob fresh = launcher.prepare(id, statement, blueprint, from);
+        try {
+            if (keepsPosition) {
+                fresh = fresh.startingAt(predecessor.orElseThrow().handOver(blueprint, fresh.origin().inputs(), notices));
+            }
+            if (predecessor.isPresent()) {
+                launcher.settle(predecessor.get());
+            }
+        } catch (IOException e) {
+            launcher.discard(fresh);
+            throw FlinkFailures.explain("cannot take over from job " + old.label(), e);
+        }
+        jobs.replace(old, fresh);
+        return fresh;
+    }
+
+    private Optional<Predecessor> ifIntact(StoredJob old) {
+        try {
+            return Optional.of(launcher.predecessor(old));
+        } catch (MillraceException e) {
+            notices.accept("Rows that job " + old.label() + " had not yet published stay as they are: " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    /** Asking whether it runs may have brought its end to light, and into the catalog. */
+    private StoredJob latest(StoredJob known) {
+        return jobs.stored(job -> job.id().equals(known.id())).orElseThrow();
+    }
+}
