@@ -1,5 +1,6 @@
 package dev.millrace.engine.storage;
 
+import dev.millrace.rowdata.task.MappedLookup;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.FlinkSchema;
 import dev.millrace.catalog.StandIn;
@@ -97,8 +98,14 @@ final class StandInAccess {
         return decoder;
     }
 
+    /** It connects, to see that the table can be asked. */
     LookupTable lookup(List<Column> wanted) {
-        return lookup(source()).orElseThrow(); // MAPPED
+        LookupTable physical = lookup(source()).orElseThrow();
+        physical.lookup().verify();
+        return new LookupTable(
+                new MappedLookup(table.name().toString(), physical.lookup(), columns.reading(Map.of(), wanted), evaluation),
+                physical.keysPerRequest(),
+                physical.cache());
     }
 
     /** It may connect, to see that the table can be written. */
