@@ -35,7 +35,7 @@ class SettingsTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "ngmr.engine.mode=mapred | micro-batch mode is not supported yet",
+                "ngmr.engine.mode=spark | ngmr.engine.mode cannot be 'spark'",
                 "streamsql.use.eventmode=FALSE | micro-batch mode is not supported yet",
                 "millrace.dialect=spark | flink, slipstream or auto",
 "table.sql-dialect=hive | Hive dialect is not supported",

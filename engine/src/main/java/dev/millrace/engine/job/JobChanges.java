@@ -113,7 +113,8 @@ if (!job.statement().identity().equals(statement.identity())) {
 
     private static Map<String, Object> meaning(StoredJob.Statement statement, StoredData data) {
         Map<String, Object> aspects = new LinkedHashMap<>();
-        statement.settings().forEach((key, value) -> {
+        aspects.put("the engine mode or the batch duration", new Settings(statement.settings()).batchMillis());
+statement.settings().forEach((key, value) -> {
             if (statement.dialect() == Dialect.FLINK && PLAN_SETTINGS.stream().anyMatch(key::startsWith)) {
                 aspects.put(key, value);
             }

@@ -34,7 +34,7 @@ public final class QueryPlanner {
     private final ZoneId zone;
 
     public QueryPlanner(Definitions definitions, String database, Settings settings, StoredData data) {
-        this.binder = new Binder(noting(definitions, settings, data), new BindSettings(database, settings.usesEventTime()));
+        this.binder = new Binder(noting(definitions, settings, data), new BindSettings(database, settings.usesEventTime(), settings.batchMillis()));
         this.zone = settings.zone();
     }
 

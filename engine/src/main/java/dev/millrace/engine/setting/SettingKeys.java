@@ -1,4 +1,5 @@
 package dev.millrace.engine.setting;
+import static java.util.Objects.requireNonNull;
 
 import java.util.Locale;
 import dev.millrace.core.language.Dialect;
@@ -36,6 +37,16 @@ public final class SettingKeys {
     public static final Setting<Integer> PARALLELISM = number("parallelism.default", 1, KeyGroups.COUNT);
     public static final Setting<Boolean> EVENT_TIME = flag("streamsql.use.eventtime");
     public static final Setting<Boolean> REPLACE_JOB = flag("millrace.job.replace");
+    public static final Setting<Boolean> EVENT_MODE = flag("streamsql.use.eventmode");
+    public static final Setting<Integer> BATCH_MILLIS = number("stream.batch.duration.ms", 1, Integer.MAX_VALUE);
+    public static final Setting<Integer> RECEIVERS = number("stream.number.receivers", 1, Integer.MAX_VALUE);
+
+    /** Whether it is event mode. */
+    public static final Setting<Boolean> ENGINE_MODE = new Setting<>(
+            "ngmr.engine.mode",
+            "morphling or mapred",
+            text -> requireNonNull(Map.of("morphling", true, "mapred", false).get(text.toLowerCase(Locale.ROOT))));
+
     public static final Setting<Duration> WATERMARK_DELAY = duration("millrace.watermark.delay", 0);
     public static final Setting<Duration> IDLE_TIMEOUT = duration("millrace.idle.timeout", 0);
     public static final Setting<Duration> SOURCE_IDLE_TIMEOUT = duration("table.exec.source.idle-timeout", 0);
@@ -97,9 +108,11 @@ FUTURE_TOLERANCE,
             anyText("millrace.es.user"),
             anyText("millrace.es.password"),
             anyText("millrace.es.ca.file"),
-            unbuilt("ngmr.engine.mode", "mapred", "micro-batch mode", "morphling"),
-            unbuilt("streamsql.use.eventmode", "false", "micro-batch mode", "true"),
-            DIALECT,
+            ENGINE_MODE,
+EVENT_MODE,
+BATCH_MILLIS,
+RECEIVERS,
+DIALECT,
             unbuilt("table.sql-dialect", "hive", "Flink's Hive dialect", "default"),
             duration("execution.checkpointing.interval", 10),
             flag("morphling.result.auto.flush"),
@@ -112,10 +125,9 @@ FUTURE_TOLERANCE,
             number("morphling.hdfs.flush.interval.ms", 0, Integer.MAX_VALUE));
 
     private static final Map<String, String> WITHOUT_EFFECT = Map.of(
-            "stream.batch.duration.ms", "it belongs to micro-batch mode, and jobs run in event mode",
+            
             "hive.exec.dynamic.partition", "dynamic partitions are always allowed",
-            "hive.exec.dynamic.partition.mode", "dynamic partitions are always allowed",
-            "stream.number.receivers", "parallelism.default sets the number of readers");
+            "hive.exec.dynamic.partition.mode", "dynamic partitions are always allowed");
 
     private SettingKeys() {}
 

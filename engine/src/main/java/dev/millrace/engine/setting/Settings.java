@@ -1,4 +1,6 @@
 package dev.millrace.engine.setting;
+import dev.millrace.operator.key.KeyGroups;
+import java.util.OptionalLong;
 
 import dev.millrace.core.error.Secrets;
 import java.time.ZoneId;
@@ -36,7 +38,14 @@ public record Settings(Map<String, String> values) {
     }
 
     public int parallelism() {
-        return get(SettingKeys.PARALLELISM).orElse(2);
+        return get(SettingKeys.PARALLELISM).or(() -> get(SettingKeys.RECEIVERS).map(readers -> Math.min(readers, KeyGroups.COUNT))).orElse(2);
+    }
+
+    /** The duration of a batch in micro-batch mode, and nothing in event mode. */
+    public OptionalLong batchMillis() {
+        return get(SettingKeys.EVENT_MODE).or(() -> get(SettingKeys.ENGINE_MODE)).orElse(true)
+                ? OptionalLong.empty()
+                : OptionalLong.of(get(SettingKeys.BATCH_MILLIS).orElse(2000));
     }
 
     public boolean usesEventTime() {

@@ -27,8 +27,8 @@ final class Aggregation {
     private final List<Expr> columns = new ArrayList<>();
 
     Aggregation(Rows input, Span span) {
-        this.input = input;
-        this.flow = input.flow().aggregated(span);
+        this.input = input.batched();
+this.flow = this.input.flow().aggregated(span);
         this.span = span;
     }
 

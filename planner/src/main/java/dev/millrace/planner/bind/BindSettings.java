@@ -1,8 +1,10 @@
 package dev.millrace.planner.bind;
+import java.util.OptionalLong;
 
 /**
  * The settings that a statement's meaning depends on.
  *
  * @param useEventTime {@code streamsql.use.eventtime}
+ * @param batchMillis the duration of a batch in micro-batch mode, and nothing in event mode
  */
-public record BindSettings(String currentDatabase, boolean useEventTime) {}
+public record BindSettings(String currentDatabase, boolean useEventTime, OptionalLong batchMillis) {}

@@ -42,7 +42,7 @@ final class DefinitionBinder {
                 IntStream.range(0, definition.columns().size()).boxed().toList();
         Rows rows;
         if (definition instanceof Definition.Stream stream) {
-            rows = new Rows(new Plan.StreamScan(stream, all, null), new Flow.Plain(origin));
+            rows = new Rows(new Plan.StreamScan(stream, all, null), new Flow.Plain(origin, environment.batchMillis()));
         } else if (definition instanceof Definition.Table table) {
             rows = new Rows(new Plan.TableScan(table, all), new Flow.Finite(origin));
         } else {

@@ -1,4 +1,5 @@
 package dev.millrace.planner.bind;
+import java.util.OptionalLong;
 
 import java.util.Optional;
 import java.util.function.Function;
@@ -24,6 +25,7 @@ import java.util.stream.Stream;
 record Environment(
         Definitions definitions,
         boolean useEventTime,
+OptionalLong batchMillis,
         String database,
         Map<String, NamedRows> namedQueries,
         List<ObjectName> expanding,
@@ -32,20 +34,20 @@ record Environment(
     Environment with(String name, NamedRows query) {
         Map<String, NamedRows> extended = new HashMap<>(namedQueries);
         extended.put(name, query);
-        return new Environment(definitions, useEventTime, database, extended, expanding, hints);
+        return new Environment(definitions, useEventTime, batchMillis, database, extended, expanding, hints);
     }
 
     /** The surroundings of what a SELECT with these hints holds. */
     Environment under(List<QueryBody.Hint> written) {
         return new Environment(
-                definitions, useEventTime, database, namedQueries, expanding, new JoinHints(written, hints));
+                definitions, useEventTime, batchMillis, database, namedQueries, expanding, new JoinHints(written, hints));
     }
 
     /** The surroundings of a derived stream's stored text. */
     Environment inside(Definition.DerivedStream stream) {
         List<ObjectName> deeper =
                 Stream.concat(expanding.stream(), Stream.of(stream.name())).toList();
-        return new Environment(definitions, useEventTime, stream.defaultDatabase(), Map.of(), deeper, JoinHints.NONE);
+        return new Environment(definitions, useEventTime, batchMillis, stream.defaultDatabase(), Map.of(), deeper, JoinHints.NONE);
     }
 
     ObjectName qualify(QualifiedName name) {

@@ -1,4 +1,5 @@
 package dev.millrace.planner.bind;
+import java.util.OptionalLong;
 
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Span;
@@ -33,11 +34,11 @@ sealed interface Flow {
         }
     }
 
-    /** A stream with no window. */
-    record Plain(Name origin) implements Flow {
+    /** A stream with no window. In micro-batch mode its batches serve as windows wherever one is needed. */
+record Plain(Name origin, OptionalLong batchMillis) implements Flow {
         @Override
         public Flow from(Name origin) {
-            return new Plain(origin);
+            return new Plain(origin, batchMillis);
         }
     }
 

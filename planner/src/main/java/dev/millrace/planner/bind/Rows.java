@@ -1,4 +1,6 @@
 package dev.millrace.planner.bind;
+import dev.millrace.operator.window.WindowSpec;
+import java.util.Set;
 
 import dev.millrace.core.error.Span;
 import dev.millrace.core.type.DataType;
@@ -41,6 +43,27 @@ record Rows(Plan plan, Flow flow) {
 
     /** The condition is over these columns, then those of {@code right}. */
     Rows join(JoinKind kind, Rows right, List<Expr> conditions) {
+        return flow instanceof Flow.Finite || right.flow instanceof Flow.Finite
+                ? joinAsTheyAre(kind, right, conditions)
+                : batched().joinAsTheyAre(kind, right.batched(), conditions);
+    }
+
+    /** In micro-batch mode, a plain stream as a window of one batch, on system time. Any other rows as they are. */
+    Rows batched() {
+        if (flow instanceof Flow.Plain plain && plain.batchMillis().isPresent()) {
+            long millis = plain.batchMillis().getAsLong();
+            return windowed(new WindowSpec(millis, millis, null));
+        }
+        return this;
+    }
+
+    Rows windowed(WindowSpec window) {
+        return new Rows(
+                new Plan.Window(plan, window),
+                new Flow.Windowed(flow.origin(), window, Set.of(window.lengthMillis()), window.isInfinite()));
+    }
+
+    private Rows joinAsTheyAre(JoinKind kind, Rows right, List<Expr> conditions) {
         Flow joined = flow.joinedWith(right.flow);
         Expr condition = Conditions.allOf(conditions);
         if (flow instanceof Flow.Finite != right.flow instanceof Flow.Finite) {
@@ -52,15 +75,14 @@ record Rows(Plan plan, Flow flow) {
     }
 
     Rows sort(List<SortKey> keys, Query.@Nullable Limit limit, Span span) {
-        flow.requireEnd(keys.isEmpty() ? "apply this LIMIT to" : "sort", span);
+        Rows input = batched();
+input.flow.requireEnd(keys.isEmpty() ? "apply this LIMIT to" : "sort", span);
         flow.requireBounded("sorted or limited");
         return new Rows(
-                new Plan.Sort(
-                        plan,
+                new Plan.Sort(input.plan,
                         keys,
                         limit == null ? 0 : limit.offset(),
-                        limit == null ? Plan.Sort.NO_LIMIT : limit.count()),
-                flow);
+                        limit == null ? Plan.Sort.NO_LIMIT : limit.count()), input.flow);
     }
 
     /** These rows once each. */

@@ -1,4 +1,5 @@
 package dev.millrace.planner.bind;
+import dev.millrace.planner.logical.PlanPrinter;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,7 +23,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Binds one STREAMWINDOW clause, and tells the streams below it where their rows get their time. */
@@ -64,9 +64,18 @@ final class WindowBinder {
         }
         WindowSpec window =
                 new WindowSpec(clause.lengthMillis().orElse(WindowSpec.INFINITE), clause.slideMillis(), startTime());
-        return new Rows(
-                new Plan.Window(plan, window),
-                new Flow.Windowed(flow.origin(), window, Set.of(window.lengthMillis()), window.isInfinite()));
+        environment.batchMillis().ifPresent(batch -> requireWholeBatches(window, batch));
+        return new Rows(plan, flow).windowed(window);
+    }
+
+    private void requireWholeBatches(WindowSpec window, long batchMillis) {
+        if (window.slideMillis() % batchMillis != 0 || (!window.isInfinite() && window.lengthMillis() % batchMillis != 0)) {
+            throw new MillraceException(
+                    clause.span(),
+                    "in micro-batch mode, LENGTH and SLIDE must be multiples of the batch duration, "
+                            + PlanPrinter.duration(batchMillis),
+                    "Change the window or stream.batch.duration.ms, or SET ngmr.engine.mode=morphling.");
+        }
     }
 
     private @Nullable LocalDateTime startTime() {

@@ -1,4 +1,5 @@
 package dev.millrace.planner.bind;
+import java.util.OptionalLong;
 
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.Definitions;
@@ -48,7 +49,7 @@ public final class TestCatalog implements Definitions {
         while (parser.hasNext()) {
             Statement statement = parser.next(settings::get).statement();
             Binder binder = new Binder(
-                    this, new BindSettings(DATABASE, Boolean.parseBoolean(settings.get("streamsql.use.eventtime"))));
+                    this, new BindSettings(DATABASE, Boolean.parseBoolean(settings.get("streamsql.use.eventtime")), OptionalLong.empty()));
             if (statement instanceof Statement.Select select) {
                 last = binder.bindQuery(select.query());
             } else if (statement instanceof Statement.Insert insert) {
