@@ -16,7 +16,8 @@ public final class Applications {
     }
 
     public Optional<Application> find(String name) {
-        return catalog.read("SELECT json FROM applications WHERE name = ?", Application.class, name).stream().findAny();
+        return catalog.read("SELECT json FROM applications WHERE name = ?", Application.class, name).stream()
+                .findAny();
     }
 
     /** Adds it, or replaces the one with its name. */
@@ -33,7 +34,8 @@ public final class Applications {
     }
 
     public List<StreamJob> jobs(String application) {
-        return catalog.read("SELECT json FROM streamjobs WHERE application = ? ORDER BY name", StreamJob.class, application);
+        return catalog.read(
+                "SELECT json FROM streamjobs WHERE application = ? ORDER BY name", StreamJob.class, application);
     }
 
     /** Adds it, or replaces the one with its name. Its application exists. */

@@ -132,10 +132,10 @@ public final class Catalog implements Definitions, AutoCloseable {
     }
 
     public Applications applications() {
-return new Applications(this);
-}
+        return new Applications(this);
+    }
 
-/** Oldest first. */
+    /** Oldest first. */
     public List<StoredJob> jobs() {
         return query("SELECT json FROM jobs ORDER BY rowid", json(StoredJob.class));
     }
@@ -215,10 +215,10 @@ return new Applications(this);
     }
 
     <T> List<T> read(String sql, Class<T> type, String... parameters) {
-return query(sql, json(type), parameters);
-}
+        return query(sql, json(type), parameters);
+    }
 
-synchronized void update(String sql, String... parameters) {
+    synchronized void update(String sql, String... parameters) {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             bind(statement, parameters).executeUpdate();
         } catch (SQLException e) {

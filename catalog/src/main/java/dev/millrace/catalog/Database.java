@@ -1,7 +1,7 @@
 package dev.millrace.catalog;
 
-import java.util.Locale;
 import java.util.List;
+import java.util.Locale;
 
 /** A group of streams and tables. Its name is in lower case. */
 public record Database(String name, String comment) {

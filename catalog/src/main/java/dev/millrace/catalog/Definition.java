@@ -1,11 +1,11 @@
 package dev.millrace.catalog;
 
-import org.jspecify.annotations.Nullable;
 import dev.millrace.core.format.RowFormat;
 import dev.millrace.core.type.Column;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Something that a query can name in FROM. */
 public sealed interface Definition {
@@ -32,7 +32,9 @@ public sealed interface Definition {
             StandIn standIn = standIn();
             return standIn == null
                     ? columns()
-                    : standIn.table().columns().stream().filter(columns()::contains).toList();
+                    : standIn.table().columns().stream()
+                            .filter(columns()::contains)
+                            .toList();
         }
     }
 
@@ -45,7 +47,12 @@ public sealed interface Definition {
             Map<String, String> properties,
             @Nullable StandIn standIn)
             implements Stored {
-        public Stream(ObjectName name, List<Column> columns, Map<String, String> comments, RowFormat format, Map<String, String> properties) {
+        public Stream(
+                ObjectName name,
+                List<Column> columns,
+                Map<String, String> comments,
+                RowFormat format,
+                Map<String, String> properties) {
             this(name, columns, comments, format, properties, null);
         }
     }
@@ -64,13 +71,23 @@ public sealed interface Definition {
             Map<String, String> properties,
             String location,
             boolean external,
-            TableLayout layout, @Nullable StandIn standIn) implements Stored {
+            TableLayout layout,
+            @Nullable StandIn standIn)
+            implements Stored {
         public Table {
             // A stored table that has no layout is text.
             layout = Objects.requireNonNullElse(layout, TableLayout.TEXT);
         }
 
-        public Table(ObjectName name, List<Column> columns, Map<String, String> comments, RowFormat format, Map<String, String> properties, String location, boolean external, TableLayout layout) {
+        public Table(
+                ObjectName name,
+                List<Column> columns,
+                Map<String, String> comments,
+                RowFormat format,
+                Map<String, String> properties,
+                String location,
+                boolean external,
+                TableLayout layout) {
             this(name, columns, comments, format, properties, location, external, layout, null);
         }
 

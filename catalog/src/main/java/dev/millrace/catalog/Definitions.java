@@ -1,9 +1,9 @@
 package dev.millrace.catalog;
 
-import java.util.stream.Stream;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Looks up what queries name. */
 public interface Definitions {

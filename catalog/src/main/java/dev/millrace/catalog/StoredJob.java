@@ -1,10 +1,10 @@
 package dev.millrace.catalog;
 
 import dev.millrace.core.language.Dialect;
-import java.util.Objects;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,17 +50,19 @@ public record StoredJob(
             List<Definition> definitions,
             Map<String, String> settings,
             Dialect dialect,
-String application,
-@Nullable String name) {
+            String application,
+            @Nullable String name) {
         public Statement {
             // Version 1 stored neither.
-application = Objects.requireNonNullElse(application, Application.DEFAULT);
-dialect = Objects.requireNonNullElse(dialect, Dialect.SLIPSTREAM);
+            application = Objects.requireNonNullElse(application, Application.DEFAULT);
+            dialect = Objects.requireNonNullElse(dialect, Dialect.SLIPSTREAM);
         }
 
         /** A STREAMJOB is known by its name, whatever its text, and a bare INSERT by its text. */
         public boolean isSameJob(Statement other) {
-            return name == null ? identity.equals(other.identity) : name.equals(other.name) && application.equals(other.application);
+            return name == null
+                    ? identity.equals(other.identity)
+                    : name.equals(other.name) && application.equals(other.application);
         }
 
         /** Flink SQL never reads what Slipstream declared, so each such definition of its jobs is a target. */
@@ -86,10 +88,10 @@ dialect = Objects.requireNonNullElse(dialect, Dialect.SLIPSTREAM);
             String zone,
             @Nullable String checkpointRoot,
             Map<String, Input> inputs) {
-Origin with(Map<String, Input> otherInputs) {
-return new Origin(key, firstStartMillis, zone, checkpointRoot, otherInputs);
-}
-}
+        Origin with(Map<String, Input> otherInputs) {
+            return new Origin(key, firstStartMillis, zone, checkpointRoot, otherInputs);
+        }
+    }
 
     /**
      * Where one stream is read.
@@ -134,7 +136,8 @@ return new Origin(key, firstStartMillis, zone, checkpointRoot, otherInputs);
                         new Input(
                                 brokers.getOrDefault(stream, input.brokers()),
                                 input.startPositions(),
-                                input.endPositions(), input.loadedPositions())));
+                                input.endPositions(),
+                                input.loadedPositions())));
         return new StoredJob(id, newStatement, origin.with(inputs), attempt, status, checkpoint, failure);
     }
 
@@ -146,8 +149,16 @@ return new Origin(key, firstStartMillis, zone, checkpointRoot, otherInputs);
     /** This job once its table is dropped. No statement resumes it, but one under its name takes its position. */
     public StoredJob withoutTarget() {
         Statement lost = new Statement(
-                "", statement.text(), statement.database(), statement.bounded(), statement.target(), statement.definitions(),
-                statement.settings(), statement.dialect(), statement.application(), statement.name());
+                "",
+                statement.text(),
+                statement.database(),
+                statement.bounded(),
+                statement.target(),
+                statement.definitions(),
+                statement.settings(),
+                statement.dialect(),
+                statement.application(),
+                statement.name());
         return new StoredJob(id, lost, origin, attempt, Status.STOPPED, checkpoint, null);
     }
 

@@ -3,9 +3,9 @@ package dev.millrace.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.core.language.Dialect;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.format.RowFormat;
+import dev.millrace.core.language.Dialect;
 import dev.millrace.core.type.Column;
 import dev.millrace.core.type.DataType;
 import java.io.IOException;
@@ -60,13 +60,17 @@ class CatalogTest {
                             new Definition.Stream(
                                     DERIVED.name(), List.of(), Map.of(), RowFormat.UNSPECIFIED, Map.of())),
                     Map.of("k", "v"),
-                    Dialect.SLIPSTREAM, "billing", "totals"),
+                    Dialect.SLIPSTREAM,
+                    "billing",
+                    "totals"),
             new StoredJob.Origin(
                     "key",
                     7,
                     "Asia/Shanghai",
                     null,
-                    Map.of("default.s", new StoredJob.Input(List.of("b:1"), Map.of(0, 5L), Map.of(0, 1L << 40), Map.of()))),
+                    Map.of(
+                            "default.s",
+                            new StoredJob.Input(List.of("b:1"), Map.of(0, 5L), Map.of(0, 1L << 40), Map.of()))),
             new StoredJob.Attempt("f", null, 2),
             StoredJob.Status.RUNNING,
             3,

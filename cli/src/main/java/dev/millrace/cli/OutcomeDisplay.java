@@ -1,7 +1,6 @@
 package dev.millrace.cli;
 
 import dev.millrace.cli.print.Changelog;
-import java.util.function.Consumer;
 import dev.millrace.cli.print.OutputFormat;
 import dev.millrace.cli.print.RowPrinter;
 import dev.millrace.core.batch.Batch;
@@ -13,6 +12,7 @@ import dev.millrace.engine.job.StreamingQuery;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Shows what statements give: rows on standard output, and notices, jobs and their problem rows on standard error. */
@@ -76,7 +76,8 @@ final class OutcomeDisplay {
             if (!query.endsByItself()) {
                 Console.tell("Rows are shown as they come. Press Ctrl-C to stop.");
             }
-            RowPrinter printer = format.printer(query.isUpdating() ? Changelog.columns(query.columns()) : query.columns(), Console.OUT);
+            RowPrinter printer = format.printer(
+                    query.isUpdating() ? Changelog.columns(query.columns()) : query.columns(), Console.OUT);
             Consumer<Batch> print = rows -> printer.print(query.isUpdating() ? Changelog.rows(rows) : rows);
             printer.flush();
             for (Optional<Batch> batch = query.next(); batch.isPresent(); batch = query.next()) {

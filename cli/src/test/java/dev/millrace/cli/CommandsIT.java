@@ -64,8 +64,8 @@ class CommandsIT {
     @Test
     void aSlipstreamScriptDoesNotLoadFlinksPlanner() throws Exception {
         run(
-                "echo 1 | MILLRACE_JAVA_OPTS=\"$MILLRACE_JAVA_OPTS -Xlog:class+load:file=$DIR/classes\" ./millrace run --input s=- -e \"$1\"",
-                "SET 'pipeline.name' = 'x';" + STREAM + "CREATE TABLE t (n INT); INSERT INTO t SELECT n FROM s")
+                        "echo 1 | MILLRACE_JAVA_OPTS=\"$MILLRACE_JAVA_OPTS -Xlog:class+load:file=$DIR/classes\" ./millrace run --input s=- -e \"$1\"",
+                        "SET 'pipeline.name' = 'x';" + STREAM + "CREATE TABLE t (n INT); INSERT INTO t SELECT n FROM s")
                 .results();
         assertThat(directory.resolve("classes"))
                 .content()

@@ -22,9 +22,11 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** CREATE, ALTER, DROP, USE, SHOW, LIST and DESCRIBE of applications. */
-record ApplicationStatements(Applications applications, SessionState state, JobSupervisor jobs, Consumer<String> notices) {
+record ApplicationStatements(
+        Applications applications, SessionState state, JobSupervisor jobs, Consumer<String> notices) {
     /** Checks JOBPROPERTIES or APPPROPERTIES, which are settings, and lays them over earlier ones. */
-    static Map<String, String> settings(Map<String, String> earlier, List<Property> properties, Consumer<String> notices) {
+    static Map<String, String> settings(
+            Map<String, String> earlier, List<Property> properties, Consumer<String> notices) {
         Map<String, String> settings = new LinkedHashMap<>(earlier);
         for (Property property : properties) {
             try {
@@ -38,21 +40,30 @@ record ApplicationStatements(Applications applications, SessionState state, JobS
     }
 
     static List<List<String>> describe(Map<String, String> settings) {
-        return Secrets.mask(settings).entrySet().stream().map(entry -> List.of(entry.getKey(), entry.getValue())).toList();
+        return Secrets.mask(settings).entrySet().stream()
+                .map(entry -> List.of(entry.getKey(), entry.getValue()))
+                .toList();
     }
 
     Result execute(JobStatement.OnApplications statement) {
         if (statement instanceof JobStatement.ShowApplications show) {
             return Result.Rows.ofStrings(
                     List.of("application"),
-                    names().stream().filter(name -> !show.onlyCurrent() || name.equals(state.application())).map(List::of).toList());
+                    names().stream()
+                            .filter(name -> !show.onlyCurrent() || name.equals(state.application()))
+                            .map(List::of)
+                            .toList());
         } else if (statement instanceof JobStatement.ListApplications) {
             return list();
         } else if (statement instanceof JobStatement.DescribeApplication describe) {
             Application application = require(describe.name());
             List<List<String>> rows = new ArrayList<>();
             rows.add(List.of("application", application.name()));
-            rows.add(List.of("streamjobs", applications.jobs(application.name()).stream().map(StreamJob::name).collect(Collectors.joining(", "))));
+            rows.add(List.of(
+                    "streamjobs",
+                    applications.jobs(application.name()).stream()
+                            .map(StreamJob::name)
+                            .collect(Collectors.joining(", "))));
             rows.addAll(describe(application.properties()));
             return Result.Rows.ofStrings(List.of("key", "value"), rows);
         } else if (statement instanceof JobStatement.DropApplication drop) {
@@ -61,15 +72,18 @@ record ApplicationStatements(Applications applications, SessionState state, JobS
             create(create);
         } else if (statement instanceof JobStatement.AlterApplication alter) {
             Application before = require(alter.name());
-            applications.save(new Application(before.name(), settings(before.properties(), alter.properties(), notices)));
+            applications.save(
+                    new Application(before.name(), settings(before.properties(), alter.properties(), notices)));
         } else {
-            state.useApplication(require(((JobStatement.UseApplication) statement).name()).name());
+            state.useApplication(
+                    require(((JobStatement.UseApplication) statement).name()).name());
         }
         return Result.DONE;
     }
 
     private void create(JobStatement.CreateApplication create) {
-        Application application = new Application(create.name().text(), settings(Map.of(), create.properties(), notices));
+        Application application =
+                new Application(create.name().text(), settings(Map.of(), create.properties(), notices));
         Optional<Application> existing = applications.find(application.name());
         if (existing.isEmpty()) {
             applications.save(application);
@@ -88,7 +102,8 @@ record ApplicationStatements(Applications applications, SessionState state, JobS
     private Result drop(JobStatement.DropApplication drop) {
         String name = drop.name().text();
         if (name.equals(Application.DEFAULT)) {
-            throw new MillraceException(drop.name().span(), "the application default cannot be dropped", "Drop its jobs instead.");
+            throw new MillraceException(
+                    drop.name().span(), "the application default cannot be dropped", "Drop its jobs instead.");
         } else if (applications.find(name).isEmpty()) {
             if (!drop.ifExists()) {
                 notices.accept("There is no application " + name + " to drop.");
@@ -97,9 +112,12 @@ record ApplicationStatements(Applications applications, SessionState state, JobS
         }
         List<StoredJob> started = jobs.of(name);
         if (!drop.cascade()
-                && (!applications.jobs(name).isEmpty() || started.stream().anyMatch(job -> job.status() == StoredJob.Status.RUNNING))) {
+                && (!applications.jobs(name).isEmpty()
+                        || started.stream().anyMatch(job -> job.status() == StoredJob.Status.RUNNING))) {
             throw new MillraceException(
-                    drop.name().span(), "the application " + name + " has jobs", "Add CASCADE to stop them and drop them with it.");
+                    drop.name().span(),
+                    "the application " + name + " has jobs",
+                    "Add CASCADE to stop them and drop them with it.");
         }
         List<Job> stopped = jobs.stop(started, state.settings());
         applications.remove(name);
@@ -113,7 +131,9 @@ record ApplicationStatements(Applications applications, SessionState state, JobS
     private Result list() {
         List<List<String>> rows = new ArrayList<>();
         for (String name : names()) {
-            long running = jobs.of(name).stream().filter(job -> jobs.live(job, state.settings()).isPresent()).count();
+            long running = jobs.of(name).stream()
+                    .filter(job -> jobs.live(job, state.settings()).isPresent())
+                    .count();
             if (running > 0) {
                 rows.add(List.of(name, Long.toString(running)));
             }
@@ -122,12 +142,14 @@ record ApplicationStatements(Applications applications, SessionState state, JobS
     }
 
     private Application require(Name name) {
-        return applications.find(name.text()).orElseThrow(() -> new MillraceException(
-                name.span(),
-                "there is no application " + name.text(),
-                Suggestions.nearest(name.text(), names())
-                        .map(nearest -> "Did you mean " + nearest + "?")
-                        .orElse("Create it with CREATE APPLICATION.")));
+        return applications
+                .find(name.text())
+                .orElseThrow(() -> new MillraceException(
+                        name.span(),
+                        "there is no application " + name.text(),
+                        Suggestions.nearest(name.text(), names())
+                                .map(nearest -> "Did you mean " + nearest + "?")
+                                .orElse("Create it with CREATE APPLICATION.")));
     }
 
     private List<String> names() {

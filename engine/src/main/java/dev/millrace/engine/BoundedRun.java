@@ -1,11 +1,11 @@
 package dev.millrace.engine;
-import dev.millrace.sql.tree.JobStatement;
 
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.engine.job.Job;
 import dev.millrace.engine.job.JobSupervisor;
 import dev.millrace.engine.job.JobWatch;
 import dev.millrace.engine.setting.SettingKeys;
+import dev.millrace.sql.tree.JobStatement;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;

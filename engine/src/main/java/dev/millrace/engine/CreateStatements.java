@@ -1,12 +1,11 @@
 package dev.millrace.engine;
 
-import org.jspecify.annotations.Nullable;
-import dev.millrace.core.error.Span;
 import dev.millrace.catalog.Database;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.ObjectName;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.error.Span;
 import dev.millrace.core.type.Column;
 import dev.millrace.engine.query.FiniteRows;
 import dev.millrace.engine.query.QueryPlanner;
@@ -28,6 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** CREATE and ALTER. A CREATE that says just what exists succeeds, so that a script can be run again. */
 record CreateStatements(Namespace names, StoredData data, FiniteRows finite, Consumer<String> notices) {
@@ -132,7 +132,8 @@ record CreateStatements(Namespace names, StoredData data, FiniteRows finite, Con
         Optional<Definition> existing = names.find(create.name());
         if (existing.isPresent()) {
             if (!create.ifNotExists()) {
-                throw exists(existing.get(), create.name().span(), "", "Drop it first, or add IF NOT EXISTS to keep it.");
+                throw exists(
+                        existing.get(), create.name().span(), "", "Drop it first, or add IF NOT EXISTS to keep it.");
             }
             notices.accept(existing.get().name() + " already exists, and stays as it is.");
             return;
@@ -225,7 +226,12 @@ record CreateStatements(Namespace names, StoredData data, FiniteRows finite, Con
     }
 
     /** Whether the name is free. If it is not, this gives a notice, or fails. */
-    static boolean isNew(Definition definition, Optional<Definition> existing, @Nullable Span name, boolean ifNotExists, Consumer<String> notices) {
+    static boolean isNew(
+            Definition definition,
+            Optional<Definition> existing,
+            @Nullable Span name,
+            boolean ifNotExists,
+            Consumer<String> notices) {
         if (existing.isEmpty()) {
             return true;
         } else if (isSame(existing.get(), definition)) {
@@ -251,8 +257,7 @@ record CreateStatements(Namespace names, StoredData data, FiniteRows finite, Con
 
     static MillraceException exists(Definition existing, @Nullable Span name, String detail, String remedy) {
         return new MillraceException(
-                name, "the " + Namespace.kindOf(existing) + " " + existing.name() + " already exists" + detail,
-                remedy);
+                name, "the " + Namespace.kindOf(existing) + " " + existing.name() + " already exists" + detail, remedy);
     }
 
     private static List<Column> columns(List<ColumnDeclaration> declarations) {

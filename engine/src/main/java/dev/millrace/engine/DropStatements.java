@@ -22,7 +22,8 @@ record DropStatements(Namespace names, StoredData data, JobSupervisor jobs, Cons
             if (job.status() == StoredJob.Status.RUNNING
                     && job.statement().definitions().stream()
                             .anyMatch(definition -> definition.name().equals(name))) {
-                notices.accept("Job " + job.label() + " keeps the definition of " + name + " that it was started with.");
+                notices.accept(
+                        "Job " + job.label() + " keeps the definition of " + name + " that it was started with.");
             }
         }
     }
@@ -105,7 +106,8 @@ record DropStatements(Namespace names, StoredData data, JobSupervisor jobs, Cons
         for (StoredJob job : writers(table.name())) {
             if (job.statement().name() != null) {
                 names.catalog().save(job.withoutTarget());
-                notices.accept("Job " + job.label() + " wrote " + table.name() + ". It keeps its position, and loses its state.");
+                notices.accept("Job " + job.label() + " wrote " + table.name()
+                        + ". It keeps its position, and loses its state.");
                 continue;
             }
             jobs.forget(job);
@@ -116,9 +118,7 @@ record DropStatements(Namespace names, StoredData data, JobSupervisor jobs, Cons
     }
 
     private List<StoredJob> writers(ObjectName table) {
-        return jobs.all().stream()
-                .filter(job -> job.statement().writes(table))
-                .toList();
+        return jobs.all().stream().filter(job -> job.statement().writes(table)).toList();
     }
 
     private void requireStopped(StoredJob job, ObjectName table, String verb) {

@@ -49,7 +49,12 @@ public final class Engine implements AutoCloseable {
         LocalServices shared = options.sharedServices();
         this.services = shared != null ? shared : new LocalServices(home.directory(), settings.values());
         this.data = new StoredData(
-                home, services, options.sandbox(), new Settings(options.settings()), options.environment(), options.clock());
+                home,
+                services,
+                options.sandbox(),
+                new Settings(options.settings()),
+                options.environment(),
+                options.clock());
         this.jobs = new JobSupervisor(
                 catalog, new JobLauncher(home, catalog, data, services, options.clock(), options.sandbox()));
     }

@@ -15,12 +15,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Carries out Flink SQL statements. Every query runs as a job, and one whose tables all end is waited for. */
-record FlinkCommands(
-        Namespace names,
-        StoredData data,
-        JobSupervisor jobs,
-        JobStarts starts,
-        Consumer<String> notices) {
+record FlinkCommands(Namespace names, StoredData data, JobSupervisor jobs, JobStarts starts, Consumer<String> notices) {
     Result execute(Statement.Flink statement, ParsedStatement parsed) {
         FlinkCommand command =
                 FlinkQueries.read(statement.text(), names.surroundings(), settings(), data, statement.touchesRows());
@@ -47,10 +42,15 @@ record FlinkCommands(
     }
 
     private StoredJob.Statement job(FlinkCommand.Insert insert, ParsedStatement parsed) {
-        return starts.statement(Dialect.FLINK, parsed, insert.targets().get(0), insert.definitions(), insert.plan().ends());
-}
+        return starts.statement(
+                Dialect.FLINK,
+                parsed,
+                insert.targets().get(0),
+                insert.definitions(),
+                insert.plan().ends());
+    }
 
-/** Run again, it resumes its job if there is one, and never fills the table a second time. */
+    /** Run again, it resumes its job if there is one, and never fills the table a second time. */
     private Result createAs(FlinkCommand.Create create, StoredJob.Statement statement) {
         if (definitions().create(create)) {
             try {
@@ -71,7 +71,9 @@ record FlinkCommands(
 
     private Result explain(FlinkPlan plan) {
         return QueryStatements.plan(Stream.concat(
-                        Stream.of("Dialect: Flink SQL", QueryStatements.asJob(starts.isBackfill() || plan.ends(), settings())),
+                        Stream.of(
+                                "Dialect: Flink SQL",
+                                QueryStatements.asJob(starts.isBackfill() || plan.ends(), settings())),
                         plan.explain().stream())
                 .toList());
     }

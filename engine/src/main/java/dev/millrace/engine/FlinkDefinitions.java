@@ -22,8 +22,9 @@ record FlinkDefinitions(Namespace names, StoredData data, DropStatements drops, 
         Definition.Flink definition = create.definition();
         ObjectName name = definition.name();
         SystemDatabase.requireWritable(name.database(), null);
-        Optional<Definition> existing =
-                create.temporary() ? Optional.ofNullable(temporary().get(name)) : names.catalog().find(name);
+        Optional<Definition> existing = create.temporary()
+                ? Optional.ofNullable(temporary().get(name))
+                : names.catalog().find(name);
         if (!CreateStatements.isNew(definition, existing, null, create.ifNotExists(), notices)) {
             return false;
         }
@@ -59,7 +60,8 @@ record FlinkDefinitions(Namespace names, StoredData data, DropStatements drops, 
         Optional<Definition> found = names.definitions().find(name).filter(each -> isTemporary || !drop.temporary());
         if (found.isEmpty()) {
             if (!drop.ifExists()) {
-                notices.accept("There is no " + (drop.temporary() ? "temporary " : "") + kind + " " + name + " to drop.");
+                notices.accept(
+                        "There is no " + (drop.temporary() ? "temporary " : "") + kind + " " + name + " to drop.");
             }
             return;
         } else if (!Namespace.kindOf(found.get()).equals(kind)) {

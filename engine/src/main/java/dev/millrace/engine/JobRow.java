@@ -39,7 +39,11 @@ final class JobRow {
     }
 
     private static void addEnded(StoredJob stored, Map<String, String> values) {
-        values.put("status", stored.status() == StoredJob.Status.RUNNING ? "INTERRUPTED" : stored.status().name());
+        values.put(
+                "status",
+                stored.status() == StoredJob.Status.RUNNING
+                        ? "INTERRUPTED"
+                        : stored.status().name());
         values.put("last_error", Objects.requireNonNullElse(stored.failure(), ""));
     }
 
@@ -47,12 +51,16 @@ final class JobRow {
         values.put("status", job.status().name());
         values.put("problem_rows", problems(job.problems()));
         values.put("last_error", job.lastRestart().orElse(""));
-        job.watermark().ifPresent(time -> values.put("pending", "windows that end after " + time.toString().replace('T', ' ')));
+        job.watermark()
+                .ifPresent(time -> values.put(
+                        "pending", "windows that end after " + time.toString().replace('T', ' ')));
         values.put("state", job.state().describe());
     }
 
     private static String problems(ProblemCounts counts) {
         String extra = counts.rowsWithExtraFields() == 0 ? "" : counts.rowsWithExtraFields() + " with extra fields";
-        return Stream.of(counts.describeKinds(), extra).filter(part -> !part.isEmpty()).collect(Collectors.joining(", "));
+        return Stream.of(counts.describeKinds(), extra)
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(", "));
     }
 }

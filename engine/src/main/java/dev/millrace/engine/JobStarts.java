@@ -1,7 +1,4 @@
 package dev.millrace.engine;
-import java.util.Map;
-import dev.millrace.engine.setting.SettingKeys;
-import dev.millrace.engine.setting.Settings;
 
 import dev.millrace.catalog.Application;
 import dev.millrace.catalog.Definition;
@@ -11,24 +8,29 @@ import dev.millrace.core.language.Dialect;
 import dev.millrace.engine.job.Job;
 import dev.millrace.engine.job.JobIds;
 import dev.millrace.engine.job.JobSupervisor;
+import dev.millrace.engine.setting.SettingKeys;
+import dev.millrace.engine.setting.Settings;
 import dev.millrace.sql.ParsedStatement;
 import dev.millrace.sql.tree.JobStatement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a job of a planned INSERT, in either dialect, and starts it. One that is bounded is waited for. */
-record JobStarts(SessionState state, JobSupervisor jobs, @Nullable BoundedRun boundedRun, Consumer<String> notices) {
+record JobStarts(
+        SessionState state, JobSupervisor jobs, @Nullable BoundedRun boundedRun, Consumer<String> notices) {
     /** Whether every stream is read only to its present end. */
-boolean isBackfill() {
-return boundedRun != null;
-}
+    boolean isBackfill() {
+        return boundedRun != null;
+    }
 
-/** @param ends whether all that it reads ends by itself */
-    StoredJob.Statement statement(Dialect dialect, ParsedStatement parsed, ObjectName target, List<Definition> definitions, boolean ends) {
+    /** @param ends whether all that it reads ends by itself */
+    StoredJob.Statement statement(
+            Dialect dialect, ParsedStatement parsed, ObjectName target, List<Definition> definitions, boolean ends) {
         boolean bounded = boundedRun != null || ends;
         String name = state.starting().map(SessionState.Starting::name).orElse(null);
         List<String> key = new ArrayList<>(List.of(state.database(), bounded ? "bounded" : ""));
@@ -42,7 +44,8 @@ return boundedRun != null;
             key.add(Objects.requireNonNullElse(name, ""));
         }
         // The id that SET chose is for a job that outlasts its statement.
-        Settings settings = state.settings().with(ends && boundedRun == null ? Map.of(SettingKeys.JOB_ID.key(), "") : Map.of());
+        Settings settings =
+                state.settings().with(ends && boundedRun == null ? Map.of(SettingKeys.JOB_ID.key(), "") : Map.of());
         return new StoredJob.Statement(
                 JobIds.of(key),
                 parsed.text(),
@@ -59,7 +62,8 @@ return boundedRun != null;
 
     Result start(StoredJob.Statement statement) {
         if (!statement.bounded()) {
-            JobStatement.From from = state.starting().map(SessionState.Starting::from).orElse(JobStatement.From.WHERE_IT_STOPPED);
+            JobStatement.From from =
+                    state.starting().map(SessionState.Starting::from).orElse(JobStatement.From.WHERE_IT_STOPPED);
             return new Result.Started(jobs.start(statement, from, notices).orElseThrow());
         }
         BoundedRun run = boundedRun != null ? boundedRun : new BoundedRun(jobs);

@@ -29,30 +29,34 @@ import java.util.stream.Stream;
 /** The statements about the jobs of the current application, all but START. */
 record JobStatements(Namespace names, JobSupervisor jobs, Consumer<String> notices) {
     /** How Flink SQL's INSERT and its statement sets begin. */
-private static final List<String> INSERTS = List.of("insert ", "execute ", "begin ");
+    private static final List<String> INSERTS = List.of("insert ", "execute ", "begin ");
 
-/** A named job's INSERT, in the dialect that its tables have now. */
+    /** A named job's INSERT, in the dialect that its tables have now. */
     static ParsedStatement parse(StreamJob job, Namespace names) {
         ScriptParser parser = new ScriptParser(new Script("STREAMJOB " + job.name(), job.sql()));
         ParsedStatement parsed = parser.hasNext() ? parser.next(QueryPlanner::leaveVariable, names) : null;
         boolean isInsert = parsed != null
                 && (parsed.statement() instanceof Statement.Insert
-                        || (parsed.statement() instanceof Statement.Flink && INSERTS.stream().anyMatch(parsed.normalizedText()::startsWith)));
+                        || (parsed.statement() instanceof Statement.Flink
+                                && INSERTS.stream().anyMatch(parsed.normalizedText()::startsWith)));
         if (parsed == null || !isInsert || parser.hasNext()) {
             throw new MillraceException(
-                    "the text of STREAMJOB " + job.name() + " must be one INSERT", "Write INSERT INTO a table or stream, then the query.");
+                    "the text of STREAMJOB " + job.name() + " must be one INSERT",
+                    "Write INSERT INTO a table or stream, then the query.");
         }
         return parsed;
     }
 
-    
-
     Result execute(JobStatement statement) {
         if (statement instanceof JobStatement.ListJobs) {
-            return Result.Rows.ofStrings(JobRow.COLUMNS, started().stream().map(this::status).toList());
+            return Result.Rows.ofStrings(
+                    JobRow.COLUMNS, started().stream().map(this::status).toList());
         } else if (statement instanceof JobStatement.Show) {
             return Result.Rows.ofStrings(
-                    List.of("streamjob", "sql"), declared().stream().map(job -> List.of(job.name(), Secrets.maskText(job.sql()))).toList());
+                    List.of("streamjob", "sql"),
+                    declared().stream()
+                            .map(job -> List.of(job.name(), Secrets.maskText(job.sql())))
+                            .toList());
         } else if (statement instanceof JobStatement.Describe describe) {
             return describe(describe.job());
         } else if (statement instanceof JobStatement.Stop stop) {
@@ -64,7 +68,10 @@ private static final List<String> INSERTS = List.of("insert ", "execute ", "begi
         } else if (statement instanceof JobStatement.Alter alter) {
             StreamJob job = require(alter.name());
             save(new StreamJob(
-                    job.application(), job.name(), job.sql(), job.database(),
+                    job.application(),
+                    job.name(),
+                    job.sql(),
+                    job.database(),
                     ApplicationStatements.settings(job.properties(), alter.properties(), notices)));
         } else {
             create((JobStatement.Create) statement);
@@ -77,18 +84,25 @@ private static final List<String> INSERTS = List.of("insert ", "execute ", "begi
     }
 
     StreamJob require(Name name) {
-        return find(name.text()).orElseThrow(() -> new MillraceException(
-                name.span(),
-                "there is no STREAMJOB " + name.text() + " in the application " + names.state().application(),
-                nearest(name.text()).orElse("SHOW STREAMJOBS lists those that exist.")));
+        return find(name.text())
+                .orElseThrow(() -> new MillraceException(
+                        name.span(),
+                        "there is no STREAMJOB " + name.text() + " in the application "
+                                + names.state().application(),
+                        nearest(name.text()).orElse("SHOW STREAMJOBS lists those that exist.")));
     }
 
     private void create(JobStatement.Create create) {
         SessionState state = names.state();
         StreamJob job = new StreamJob(
-                state.application(), create.name().text(), create.sql(), state.database(),
+                state.application(),
+                create.name().text(),
+                create.sql(),
+                state.database(),
                 ApplicationStatements.settings(Map.of(), create.properties(), notices));
-        parse(job, new Namespace(names.catalog(), state.starting(job, JobStatement.From.WHERE_IT_STOPPED), names.data()));
+        parse(
+                job,
+                new Namespace(names.catalog(), state.starting(job, JobStatement.From.WHERE_IT_STOPPED), names.data()));
         Optional<StreamJob> existing = find(job.name());
         if (existing.isPresent() && create.ifNotExists()) {
             return;
@@ -106,8 +120,10 @@ private static final List<String> INSERTS = List.of("insert ", "execute ", "begi
 
     private void save(StreamJob job) {
         names.catalog().applications().save(job);
-        if (matching(job.name()).stream().anyMatch(started -> jobs.live(started, settings()).isPresent())) {
-            notices.accept("Job " + job.name() + " is running as it was started. STOP and START it for this to take effect.");
+        if (matching(job.name()).stream()
+                .anyMatch(started -> jobs.live(started, settings()).isPresent())) {
+            notices.accept(
+                    "Job " + job.name() + " is running as it was started. STOP and START it for this to take effect.");
         }
     }
 
@@ -130,7 +146,8 @@ private static final List<String> INSERTS = List.of("insert ", "execute ", "begi
         return stop(
                 chosen,
                 chosen.isEmpty() && find(job.text()).isEmpty()
-                        ? "There is no job " + job.text() + " to stop." + nearest(job.text()).map(hint -> " " + hint).orElse("")
+                        ? "There is no job " + job.text() + " to stop."
+                                + nearest(job.text()).map(hint -> " " + hint).orElse("")
                         : "Job " + job.text() + " is not running.");
     }
 
@@ -154,8 +171,9 @@ private static final List<String> INSERTS = List.of("insert ", "execute ", "begi
             facts.put("database", job.database());
             facts.put("sql", Secrets.maskText(job.sql()));
         });
-        started.map(this::status).ifPresent(values -> IntStream.range(0, values.size())
-                .forEach(column -> facts.putIfAbsent(JobRow.COLUMNS.get(column), values.get(column))));
+        started.map(this::status)
+                .ifPresent(values -> IntStream.range(0, values.size())
+                        .forEach(column -> facts.putIfAbsent(JobRow.COLUMNS.get(column), values.get(column))));
         facts.putIfAbsent("status", "NOT STARTED");
         List<List<String>> rows = new ArrayList<>();
         facts.forEach((key, value) -> rows.add(List.of(key, value)));
@@ -171,22 +189,34 @@ private static final List<String> INSERTS = List.of("insert ", "execute ", "begi
     private List<StoredJob> started() {
         Set<String> declared = declared().stream().map(StreamJob::name).collect(Collectors.toSet());
         return jobs.of(names.state().application()).stream()
-                .filter(job -> job.statement().name() == null || declared.contains(job.statement().name()))
+                .filter(job -> job.statement().name() == null
+                        || declared.contains(job.statement().name()))
                 .toList();
     }
 
     /** The job with a name. Failing that, the one with an id, in any application. */
     private List<StoredJob> matching(String nameOrId) {
-        List<StoredJob> named = started().stream().filter(job -> nameOrId.equalsIgnoreCase(job.statement().name())).toList();
-        return named.isEmpty() ? jobs.all().stream().filter(job -> job.id().equalsIgnoreCase(nameOrId)).toList() : named;
+        List<StoredJob> named = started().stream()
+                .filter(job -> nameOrId.equalsIgnoreCase(job.statement().name()))
+                .toList();
+        return named.isEmpty()
+                ? jobs.all().stream()
+                        .filter(job -> job.id().equalsIgnoreCase(nameOrId))
+                        .toList()
+                : named;
     }
 
     private Optional<StreamJob> find(String name) {
-        return declared().stream().filter(job -> job.name().equalsIgnoreCase(name)).findAny();
+        return declared().stream()
+                .filter(job -> job.name().equalsIgnoreCase(name))
+                .findAny();
     }
 
     private Optional<String> nearest(String word) {
-        List<String> known = Stream.concat(declared().stream().map(StreamJob::name), started().stream().map(StoredJob::id)).toList();
+        List<String> known = Stream.concat(
+                        declared().stream().map(StreamJob::name),
+                        started().stream().map(StoredJob::id))
+                .toList();
         return Suggestions.nearest(word, known).map(nearest -> "Did you mean " + nearest + "?");
     }
 

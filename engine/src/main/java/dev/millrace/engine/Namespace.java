@@ -1,11 +1,5 @@
 package dev.millrace.engine;
 
-import dev.millrace.engine.storage.StoredData;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.flinksql.session.Surroundings;
-import dev.millrace.engine.setting.SettingKeys;
-import dev.millrace.core.language.Dialect;
-import dev.millrace.sql.Declarations;
 import dev.millrace.catalog.Catalog;
 import dev.millrace.catalog.Database;
 import dev.millrace.catalog.Definition;
@@ -13,9 +7,13 @@ import dev.millrace.catalog.Definitions;
 import dev.millrace.catalog.ObjectName;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Suggestions;
+import dev.millrace.core.language.Dialect;
 import dev.millrace.engine.query.QueryPlanner;
-import dev.millrace.engine.setting.Settings;
+import dev.millrace.engine.setting.SettingKeys;
+import dev.millrace.engine.storage.StoredData;
 import dev.millrace.engine.storage.SystemDatabase;
+import dev.millrace.flinksql.session.Surroundings;
+import dev.millrace.sql.Declarations;
 import dev.millrace.sql.tree.Name;
 import dev.millrace.sql.tree.QualifiedName;
 import dev.millrace.sql.tree.Statement.ObjectKind;
@@ -24,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The names that a session sees, and the errors for those that are missing or of the wrong kind. */
 record Namespace(Catalog catalog, SessionState state, StoredData data) implements Declarations {
@@ -38,7 +37,8 @@ record Namespace(Catalog catalog, SessionState state, StoredData data) implement
 
     /** A view counts as a table, as it does in Flink's SHOW TABLES. */
     static boolean isOfKind(Definition definition, ObjectKind kind) {
-        return (definition instanceof Definition.Table || definition instanceof Definition.Flink) == (kind == ObjectKind.TABLE);
+        return (definition instanceof Definition.Table || definition instanceof Definition.Flink)
+                == (kind == ObjectKind.TABLE);
     }
 
     Definitions definitions() {
@@ -46,7 +46,11 @@ record Namespace(Catalog catalog, SessionState state, StoredData data) implement
     }
 
     Surroundings surroundings() {
-        return new Surroundings(definitions(), databaseNames(), state.database(), state.temporary().keySet());
+        return new Surroundings(
+                definitions(),
+                databaseNames(),
+                state.database(),
+                state.temporary().keySet());
     }
 
     @Override
@@ -145,7 +149,8 @@ record Namespace(Catalog catalog, SessionState state, StoredData data) implement
     static MillraceException notKeptHere(Definition definition, QualifiedName name) {
         return new MillraceException(
                 name.span(),
-                "this statement does not apply to " + definition.name() + ", which is a " + kindOf(definition) + " of Flink SQL",
+                "this statement does not apply to " + definition.name() + ", which is a " + kindOf(definition)
+                        + " of Flink SQL",
                 "Millrace only reads such tables and inserts into them. Change their rows in the system that keeps them.");
     }
 

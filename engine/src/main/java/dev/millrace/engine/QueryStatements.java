@@ -1,6 +1,5 @@
 package dev.millrace.engine;
 
-
 import dev.millrace.core.language.Dialect;
 import dev.millrace.engine.job.JobSupervisor;
 import dev.millrace.engine.job.JobTables;
@@ -40,10 +39,11 @@ record QueryStatements(
             data.insert(planned.target(), settings, finite.of(planned.query().plan()));
             return Result.DONE;
         }
-        return starts.start(starts.statement(Dialect.SLIPSTREAM, parsed, planned.target().name(), planned.definitions(), false));
-}
+        return starts.start(
+                starts.statement(Dialect.SLIPSTREAM, parsed, planned.target().name(), planned.definitions(), false));
+    }
 
-Result explain(Statement.Explain explain) {
+    Result explain(Statement.Explain explain) {
         List<String> lines = new ArrayList<>(List.of("Dialect: Slipstream"));
         if (ChangeStatements.isChange(explain.statement())) {
             ChangeStatements.Change change = new ChangeStatements(names, data, finite).plan(explain.statement());
@@ -58,12 +58,13 @@ Result explain(Statement.Explain explain) {
                     operators(names.planner().select(((Statement.Select) explain.statement()).query()), JobPlan::of));
             lines.add("Return the rows");
         }
-                return plan(lines);
+        return plan(lines);
     }
 
     /** What EXPLAIN gives. */
     static Result plan(List<String> lines) {
-        return Result.Rows.ofStrings(List.of("plan"), lines.stream().map(List::of).toList());
+        return Result.Rows.ofStrings(
+                List.of("plan"), lines.stream().map(List::of).toList());
     }
 
     /** The line of EXPLAIN that says how a job would run. */

@@ -1,6 +1,5 @@
 package dev.millrace.engine;
 
-import org.jspecify.annotations.Nullable;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.type.Column;
 import dev.millrace.core.type.DataType;
@@ -9,6 +8,7 @@ import dev.millrace.engine.job.Job;
 import dev.millrace.engine.job.StreamingQuery;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What a statement gives back. */
 public sealed interface Result {
@@ -31,7 +31,9 @@ public sealed interface Result {
             Batch batch = Batch.ofRows(
                     columns.stream().map(Column::type).toList(),
                     rows.stream()
-                            .map(row -> row.stream().map(cell -> cell == null ? null : Text.of(cell)).toList())
+                            .map(row -> row.stream()
+                                    .map(cell -> cell == null ? null : Text.of(cell))
+                                    .toList())
                             .toList());
             return new Rows(columns, consumer -> consumer.accept(batch));
         }

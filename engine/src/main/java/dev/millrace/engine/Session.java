@@ -1,16 +1,16 @@
 package dev.millrace.engine;
-import dev.millrace.core.error.Span;
-import dev.millrace.catalog.StreamJob;
-import dev.millrace.sql.tree.JobStatement;
 
 import dev.millrace.catalog.Catalog;
+import dev.millrace.catalog.StreamJob;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
+import dev.millrace.core.error.Span;
 import dev.millrace.engine.job.JobSupervisor;
 import dev.millrace.engine.query.FiniteRows;
 import dev.millrace.engine.storage.StoredData;
 import dev.millrace.sql.ParsedStatement;
 import dev.millrace.sql.ScriptParser;
+import dev.millrace.sql.tree.JobStatement;
 import dev.millrace.sql.tree.Statement;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -48,7 +48,8 @@ public final class Session {
                 ParsedStatement parsed = parser.next(state.settings().values()::get, names);
                 try {
                     jobs.requireOpen();
-                    if (parsed.statement() instanceof Statement.OnJobs onJobs && onJobs.statement() instanceof JobStatement.Start start) {
+                    if (parsed.statement() instanceof Statement.OnJobs onJobs
+                            && onJobs.statement() instanceof JobStatement.Start start) {
                         start(start, parsed.span(), boundedRun, outcomes);
                     } else {
                         outcomes.accept(outcome(parsed, parsed.span(), boundedRun));
@@ -75,11 +76,15 @@ public final class Session {
     }
 
     /** Each job has an outcome of its own, and one that cannot start does not keep the others from it. */
-    private void start(JobStatement.Start start, Span span, @Nullable BoundedRun boundedRun, Consumer<Outcome> outcomes) {
+    private void start(
+            JobStatement.Start start, Span span, @Nullable BoundedRun boundedRun, Consumer<Outcome> outcomes) {
         JobStatements declared = new JobStatements(names, jobs, notice -> {});
         List<StreamJob> chosen = start.name() == null ? declared.declared() : List.of(declared.require(start.name()));
         if (chosen.isEmpty()) {
-            outcomes.accept(new Outcome(span, List.of("The application " + state.application() + " has no STREAMJOB to start."), Result.DONE));
+            outcomes.accept(new Outcome(
+                    span,
+                    List.of("The application " + state.application() + " has no STREAMJOB to start."),
+                    Result.DONE));
         }
         JobSupervisor.forEachDespiteFailures(chosen, job -> {
             Session own = new Session(state.starting(job, start.from()), options, names.catalog(), data, jobs);
@@ -108,7 +113,8 @@ public final class Session {
             return queries.explain(explain);
         } else if (statement instanceof Statement.OnJobs onJobs) {
             return onJobs.statement() instanceof JobStatement.OnApplications onApplications
-                    ? new ApplicationStatements(names.catalog().applications(), state, jobs, notices).execute(onApplications)
+                    ? new ApplicationStatements(names.catalog().applications(), state, jobs, notices)
+                            .execute(onApplications)
                     : new JobStatements(names, jobs, notices).execute(onJobs.statement());
         } else if (statement instanceof Statement.ShowObjects show) {
             return shows.objects(show);

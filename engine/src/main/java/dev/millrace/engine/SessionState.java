@@ -1,20 +1,20 @@
 package dev.millrace.engine;
-import dev.millrace.sql.tree.JobStatement;
-import dev.millrace.catalog.StreamJob;
+
 import dev.millrace.catalog.Application;
 import dev.millrace.catalog.Applications;
-
-import org.jspecify.annotations.Nullable;
-import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.Database;
+import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.ObjectName;
+import dev.millrace.catalog.StreamJob;
 import dev.millrace.engine.setting.FlinkKeys;
 import dev.millrace.engine.setting.SettingKeys;
 import dev.millrace.engine.setting.Settings;
+import dev.millrace.sql.tree.JobStatement;
 import dev.millrace.sql.tree.QualifiedName;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What USE, SET and CREATE TEMPORARY have done in a session. */
 final class SessionState {
@@ -90,7 +90,9 @@ final class SessionState {
 
     /** The job's over the application's, over those of SET, over the engine's. Variables too. */
     Settings settings() {
-        return base.with(overrides).with(ofApplication()).with(starting().map(Starting::properties).orElse(Map.of()));
+        return base.with(overrides)
+                .with(ofApplication())
+                .with(starting().map(Starting::properties).orElse(Map.of()));
     }
 
     /** Returns a notice if the key is unknown or has no effect. */

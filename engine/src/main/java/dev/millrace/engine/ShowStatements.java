@@ -30,8 +30,7 @@ import org.jspecify.annotations.Nullable;
 record ShowStatements(Namespace names) {
     Result objects(Statement.ShowObjects show) {
         Name named = show.database();
-        String database =
-                named == null ? names.state().database() : names.databaseMeantBy(named);
+        String database = named == null ? names.state().database() : names.databaseMeantBy(named);
         Definitions definitions = names.definitions();
         return matching(
                 show.kind().name().toLowerCase(Locale.ROOT),

@@ -50,7 +50,9 @@ class FlinkDefinitionsIT {
         user.reopen(Engine::close);
 
         user.run(ORDERS + view);
-        assertThat(user.notices).hasSize(2).allMatch(notice -> notice.endsWith("already exists, with this definition."));
+        assertThat(user.notices)
+                .hasSize(2)
+                .allMatch(notice -> notice.endsWith("already exists, with this definition."));
         assertThat(user.run("SHOW TABLES; SHOW VIEWS")).containsExactly("orders", "recent", "recent");
         assertThat(user.run("DESCRIBE recent").get(1)).startsWith("at|TIMESTAMP(3) *ROWTIME*|");
         assertThat(user.error(ORDERS.replace("'5'", "'6'"))).contains("already exists, with another definition");
@@ -59,21 +61,26 @@ class FlinkDefinitionsIT {
     @Test
     void showCreateMakesTheSameTableButForItsSecrets() throws IOException {
         String shown = String.join("\n", user.run("SHOW CREATE TABLE orders"));
-        assertThat(shown + user.run("DESCRIBE FORMATTED orders")).doesNotContain("hunter").contains("${env:PASS}");
+        assertThat(shown + user.run("DESCRIBE FORMATTED orders"))
+                .doesNotContain("hunter")
+                .contains("${env:PASS}");
 
         user.run(shown.replace(Secrets.MASK, "hunter2"));
         assertThat(user.notices).containsExactly("default.orders already exists, with this definition.");
-        assertThat(Files.readString(home.resolve("catalog.db"), StandardCharsets.ISO_8859_1)).doesNotContain("hunter3");
+        assertThat(Files.readString(home.resolve("catalog.db"), StandardCharsets.ISO_8859_1))
+                .doesNotContain("hunter3");
     }
 
     @Test
     void aTemporaryTableHidesADurableOneAndEndsWithItsSession() {
-        user.run("CREATE VIEW ids AS SELECT id FROM orders; CREATE TEMPORARY TABLE orders (other INT) WITH ('connector' = 'datagen')");
+        user.run(
+                "CREATE VIEW ids AS SELECT id FROM orders; CREATE TEMPORARY TABLE orders (other INT) WITH ('connector' = 'datagen')");
         assertThat(user.run("DESCRIBE orders")).singleElement().asString().startsWith("other|");
         assertThat(user.error("EXPLAIN SELECT * FROM ids")).contains("in view default.ids: column 'id' not found");
 
         user.engine.newSession().execute(new Script("other.sql", "EXPLAIN SELECT * FROM ids"), outcome -> {});
-        assertThat(user.run("DROP TEMPORARY TABLE orders; DROP TEMPORARY TABLE orders; DESCRIBE orders")).hasSize(4);
+        assertThat(user.run("DROP TEMPORARY TABLE orders; DROP TEMPORARY TABLE orders; DESCRIBE orders"))
+                .hasSize(4);
         assertThat(user.notices).containsExactly("There is no temporary table default.orders to drop.");
     }
 
@@ -97,7 +104,8 @@ class FlinkDefinitionsIT {
     @Test
     void aViewCannotBeMadeToReadItself() {
         user.run("CREATE VIEW a AS SELECT id FROM orders; CREATE VIEW b AS SELECT id FROM a");
-        assertThat(user.error("ALTER VIEW a AS SELECT id FROM b; EXPLAIN SELECT * FROM b")).contains("in terms of itself");
+        assertThat(user.error("ALTER VIEW a AS SELECT id FROM b; EXPLAIN SELECT * FROM b"))
+                .contains("in terms of itself");
         assertThat(user.run("DROP VIEW a; DROP VIEW b; SHOW VIEWS")).isEmpty();
     }
 
@@ -105,7 +113,8 @@ class FlinkDefinitionsIT {
     void explainNamesTheDialectAndSettingsReachThePlanner() {
         String query = "EXPLAIN SELECT id FROM orders /*+ OPTIONS('topic' = 'other') */";
         assertThat(user.run(query)).startsWith("Dialect: Flink SQL");
-        assertThat(user.run("SET millrace.dialect=slipstream; EXPLAIN SELECT id FROM orders")).startsWith("Dialect: Slipstream");
+        assertThat(user.run("SET millrace.dialect=slipstream; EXPLAIN SELECT id FROM orders"))
+                .startsWith("Dialect: Slipstream");
         assertThat(user.error("RESET; SET 'table.dynamic-table-options.enabled' = 'false'; " + query))
                 .contains("table.dynamic-table-options.enabled");
         assertThat(home.resolve("broker")).doesNotExist();
@@ -142,6 +151,8 @@ class FlinkDefinitionsIT {
         SET millrace.dialect=flink; SELECT * FROM `system`.dual     > 1:29: Flink SQL cannot read system.dual
         """)
     void placesAMistakeAndShowsNoSecret(String sql, String report) {
-        assertThat(user.error(sql.replace('/', '\n'))).startsWith("test.sql:" + report).doesNotContain("hunter", "Exception");
+        assertThat(user.error(sql.replace('/', '\n')))
+                .startsWith("test.sql:" + report)
+                .doesNotContain("hunter", "Exception");
     }
 }

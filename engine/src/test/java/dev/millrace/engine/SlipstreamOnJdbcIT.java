@@ -37,7 +37,8 @@ class SlipstreamOnJdbcIT extends JobFixture {
             mysql.execute(database, "UPDATE prices SET cents = 9");
             produce("sales", "tea,1", "jam,1");
 
-            assertThat(user.settled("SELECT * FROM asked")).containsExactlyInAnyOrder("9|tea|08:30:00|4", "NULL|NULL|NULL|NULL");
+            assertThat(user.settled("SELECT * FROM asked"))
+                    .containsExactlyInAnyOrder("9|tea|08:30:00|4", "NULL|NULL|NULL|NULL");
             assertThat(user.run("SELECT * FROM joined")).containsExactly("3");
         }
     }
@@ -52,7 +53,8 @@ class SlipstreamOnJdbcIT extends JobFixture {
             produce("sales", "tea,2", "\\N,3", "tea,4");
 
             assertThat(user.settled("SELECT kind FROM system.stream_errors")).containsExactly("unwritable");
-            assertThat(mysql.query(database, "SELECT * FROM prices ORDER BY item")).containsExactly("1,jam,10:00:00", "4,tea,NULL");
+            assertThat(mysql.query(database, "SELECT * FROM prices ORDER BY item"))
+                    .containsExactly("1,jam,10:00:00", "4,tea,NULL");
         }
     }
 
@@ -66,7 +68,8 @@ class SlipstreamOnJdbcIT extends JobFixture {
                     "SELECT * FROM sales s JOIN prices p ON p.item = s.item",
                     "INSERT INTO prices (item) VALUES ('jam')",
                     "INSERT INTO prices (item) SELECT item FROM sales")) {
-                assertThat(user.error(statement)).contains("the server of default.prices, master, is outside the sandbox");
+                assertThat(user.error(statement))
+                        .contains("the server of default.prices, master, is outside the sandbox");
             }
         }
     }

@@ -30,7 +30,8 @@ record DialectRule(Lexemes tokens, Declarations declarations) {
         } else if (tokens.has(0, "create")) {
             return createsInFlink(tokens.skip(1, "temporary"));
         } else if (tokens.has(0, "alter table")) {
-            return !declared(TableNames.at(tokens, tokens.skip(2, "if exists"))).equals(Optional.of(Dialect.SLIPSTREAM));
+            return !declared(TableNames.at(tokens, tokens.skip(2, "if exists")))
+                    .equals(Optional.of(Dialect.SLIPSTREAM));
         } else if (tokens.has(0, "drop|analyze table")) {
             return isFlinks(tokens.skip(2, "if exists"));
         } else if (tokens.has(0, "show create table")) {
@@ -74,8 +75,10 @@ record DialectRule(Lexemes tokens, Declarations declarations) {
             return false;
         }
         List<List<String>> read = TableNames.readBy(tokens);
-        List<Dialect> dialects =
-                read.stream().distinct().flatMap(name -> declared(name).stream()).toList();
+        List<Dialect> dialects = read.stream()
+                .distinct()
+                .flatMap(name -> declared(name).stream())
+                .toList();
         if (!dialects.isEmpty()) {
             return !dialects.contains(Dialect.SLIPSTREAM);
         }

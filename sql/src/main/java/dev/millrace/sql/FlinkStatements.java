@@ -29,8 +29,8 @@ final class FlinkStatements {
             statement = reset(tokens, text);
         } else if (tokens.size() == 4 && tokens.has(0, "set") && isSetting(tokens)) {
             Lexeme key = tokens.get(1);
-            statement = new Statement.SetValue(
-                    key.unquoted(), tokens.get(3).unquoted(), text.span(key.start(), key.end()));
+            statement =
+                    new Statement.SetValue(key.unquoted(), tokens.get(3).unquoted(), text.span(key.start(), key.end()));
         } else if (rule.choosesFlink()) {
             requireEnd(tokens, text);
             statement = new Statement.Flink(text, rule.touchesRows());
@@ -83,7 +83,8 @@ final class FlinkStatements {
             return new Statement.Reset(null);
         }
         Lexeme first = tokens.get(1);
-        String key = text.text().substring(first.start(), tokens.get(tokens.size() - 1).end());
+        String key = text.text()
+                .substring(first.start(), tokens.get(tokens.size() - 1).end());
         if (tokens.size() == 2) {
             return new Statement.Reset(first.unquoted());
         } else if (first.kind() == Lexeme.Kind.WORD && key.chars().noneMatch(Lexemes::isBlank)) {

@@ -20,11 +20,16 @@ public final class FlinkText {
         int position = statement.start();
         for (Substitution substitution : substitutions) {
             substituted
-                    .append(statement.script().text(), position, substitution.reference().start())
+                    .append(
+                            statement.script().text(),
+                            position,
+                            substitution.reference().start())
                     .append(substitution.value());
             position = substitution.reference().end();
         }
-        this.text = substituted.append(statement.script().text(), position, statement.end()).toString();
+        this.text = substituted
+                .append(statement.script().text(), position, statement.end())
+                .toString();
     }
 
     /** Text that was stored, in which nothing is substituted any more. */
@@ -48,8 +53,7 @@ public final class FlinkText {
 
     /** Whether a word that begins statements stands at this offset, first on its line. */
     public boolean mayBeginStatement(int offset) {
-        return Lexemes.startsLine(text, offset)
-                && Lexemes.scan(text, offset).has(0, Lexemes.STATEMENT_WORDS);
+        return Lexemes.startsLine(text, offset) && Lexemes.scan(text, offset).has(0, Lexemes.STATEMENT_WORDS);
     }
 
     /** The error for a character that is no part of SQL, such as a full-width comma. */
@@ -67,7 +71,8 @@ public final class FlinkText {
             } else if (position < reference.start() + substitution.value().length()) {
                 return isEnd ? reference.end() : reference.start();
             }
-            position += reference.end() - reference.start() - substitution.value().length();
+            position +=
+                    reference.end() - reference.start() - substitution.value().length();
         }
         return Math.min(position, statement.end());
     }

@@ -41,7 +41,9 @@ final class JobBuilder extends SlipstreamParserBaseVisitor<JobStatement> {
                 source.name(context.name()),
                 context.REPLACE() != null,
                 context.ifNotExists() != null,
-                context.STRING().stream().map(part -> Quoting.text(part.getSymbol())).collect(Collectors.joining()),
+                context.STRING().stream()
+                        .map(part -> Quoting.text(part.getSymbol()))
+                        .collect(Collectors.joining()),
                 storage.properties(context.properties()));
     }
 
@@ -74,7 +76,9 @@ final class JobBuilder extends SlipstreamParserBaseVisitor<JobStatement> {
     public JobStatement visitStartJobs(StartJobsContext context) {
         From from = context.EARLIEST() != null
                 ? From.EARLIEST
-                : context.LATEST() != null ? From.LATEST : context.DISCARD() != null ? From.POSITION_ALONE : From.WHERE_IT_STOPPED;
+                : context.LATEST() != null
+                        ? From.LATEST
+                        : context.DISCARD() != null ? From.POSITION_ALONE : From.WHERE_IT_STOPPED;
         return new JobStatement.Start(context.name() == null ? null : source.name(context.name()), from);
     }
 
@@ -101,7 +105,8 @@ final class JobBuilder extends SlipstreamParserBaseVisitor<JobStatement> {
 
     @Override
     public JobStatement visitDropApplication(DropApplicationContext context) {
-        return new JobStatement.DropApplication(source.name(context.name()), context.ifExists() != null, context.CASCADE() != null);
+        return new JobStatement.DropApplication(
+                source.name(context.name()), context.ifExists() != null, context.CASCADE() != null);
     }
 
     @Override
@@ -127,6 +132,7 @@ final class JobBuilder extends SlipstreamParserBaseVisitor<JobStatement> {
     private Name nameOrId(JobContext context) {
         Token word = context.getStop();
         return new Name(
-                word.getType() == SlipstreamLexer.QUOTED_IDENTIFIER ? Quoting.name(word) : Quoting.text(word), source.span(word));
+                word.getType() == SlipstreamLexer.QUOTED_IDENTIFIER ? Quoting.name(word) : Quoting.text(word),
+                source.span(word));
     }
 }

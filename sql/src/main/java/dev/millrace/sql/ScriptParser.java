@@ -1,7 +1,5 @@
 package dev.millrace.sql;
 
-import org.antlr.v4.runtime.CharStream;
-import java.util.Optional;
 import dev.millrace.core.error.Script;
 import dev.millrace.core.error.Span;
 import dev.millrace.sql.grammar.SlipstreamLexer;
@@ -11,7 +9,9 @@ import dev.millrace.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.function.Function;
+import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;

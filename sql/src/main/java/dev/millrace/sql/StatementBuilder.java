@@ -1,5 +1,4 @@
 package dev.millrace.sql;
-import dev.millrace.sql.grammar.SlipstreamParser.OnJobsContext;
 
 import dev.millrace.sql.grammar.SlipstreamLexer;
 import dev.millrace.sql.grammar.SlipstreamParser.AddStreamColumnsContext;
@@ -11,6 +10,7 @@ import dev.millrace.sql.grammar.SlipstreamParser.DescribeDatabaseContext;
 import dev.millrace.sql.grammar.SlipstreamParser.DropContext;
 import dev.millrace.sql.grammar.SlipstreamParser.DropDatabaseContext;
 import dev.millrace.sql.grammar.SlipstreamParser.LoadContext;
+import dev.millrace.sql.grammar.SlipstreamParser.OnJobsContext;
 import dev.millrace.sql.grammar.SlipstreamParser.QueryContext;
 import dev.millrace.sql.grammar.SlipstreamParser.RenameStreamContext;
 import dev.millrace.sql.grammar.SlipstreamParser.RunContext;

@@ -25,86 +25,95 @@ class DialectChoiceTest {
 
         @Override
         public Optional<Dialect> ofNearest(@Nullable String database, String name) {
-            return Optional.ofNullable(name.startsWith("f") ? Dialect.FLINK : name.startsWith("s") ? Dialect.SLIPSTREAM : null);
+            return Optional.ofNullable(
+                    name.startsWith("f") ? Dialect.FLINK : name.startsWith("s") ? Dialect.SLIPSTREAM : null);
         }
     }
 
     private static final Map<String, String> VARIABLES = Map.of("table", "f2", "hivevar:n", "12345");
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "CREATE TABLE t (a INT) WITH ('connector' = 'kafka')",
-        "create temporary table if not exists t (a INT) with ('connector' = 'x') like s",
-        "CREATE TABLE t WITH ('connector' = 'print') AS SELECT 1",
-        "CREATE TABLE t LIKE f",
-        "CREATE VIEW v AS SELECT * FROM f",
-        "CREATE TEMPORARY VIEW v AS VALUES (1)",
-        "SELECT * FROM F",
-        "SELECT * FROM db.`f` a, f2 b JOIN f3 ON b.s = f3.s, f4",
-        "SELECT * FROM (f JOIN f2 ON TRUE)",
-        "SELECT * FROM ${table}",
-        "(SELECT a FROM f) UNION ALL (SELECT a FROM f2) ORDER BY a, s",
-        "SELECT EXTRACT(DAY FROM s), TRIM('x' FROM s), a IS DISTINCT FROM s, s FROM f GROUP BY a, s",
-        "SELECT * FROM TABLE(TUMBLE(TABLE f, DESCRIPTOR(s), INTERVAL '1' HOUR))",
-        "SELECT * FROM TUMBLE(DATA => TABLE f, TIMECOL => DESCRIPTOR(s), SIZE => INTERVAL '1' HOUR)",
-        "SELECT * FROM f, UNNEST(f.s) AS t (a, s), LATERAL TABLE(split(s))",
-        "SELECT * FROM f JOIN f2 FOR SYSTEM_TIME AS OF f.p AS s ON ARRAY[1, s.a][1] = 1",
-        "SELECT * FROM f MATCH_RECOGNIZE (PARTITION BY a, s ORDER BY t PATTERN (A B) DEFINE A AS TRUE, s AS TRUE)",
-        "WITH s AS (SELECT * FROM f), s2 (a) AS (SELECT * FROM s) SELECT * FROM s2, (SELECT * FROM s)",
-        "WITH f AS (SELECT * FROM f) SELECT * FROM f",
-        "SELECT streamwindow, 'FROM s' FROM f /* JOIN s */ -- , s",
-        "SELECT '\\' FROM f",
-        "SELECT a FROM f JOIN missing ON TRUE",
-        "SELECT a FROM f_misspelt",
-        "TABLE f",
-        "INSERT INTO f VALUES (1)",
-        "INSERT INTO f (a, s) SELECT 1, 2",
-        "INSERT INTO s SELECT * FROM f",
-        "EXPLAIN PLAN FOR INSERT INTO f SELECT * FROM f2",
-        "SELECT * FROM default_catalog.default_database.t",
-        "DROP TABLE IF EXISTS f",
-        "DROP TEMPORARY VIEW v",
-        "ALTER TABLE f RENAME TO s",
-        "DESC f",
-        "SHOW CREATE TABLE f",
-        "SHOW VIEWS",
-        "USE CATALOG default_catalog",
-        "USE default_catalog.sales"
-    })
+    @ValueSource(
+            strings = {
+                "CREATE TABLE t (a INT) WITH ('connector' = 'kafka')",
+                "create temporary table if not exists t (a INT) with ('connector' = 'x') like s",
+                "CREATE TABLE t WITH ('connector' = 'print') AS SELECT 1",
+                "CREATE TABLE t LIKE f",
+                "CREATE VIEW v AS SELECT * FROM f",
+                "CREATE TEMPORARY VIEW v AS VALUES (1)",
+                "SELECT * FROM F",
+                "SELECT * FROM db.`f` a, f2 b JOIN f3 ON b.s = f3.s, f4",
+                "SELECT * FROM (f JOIN f2 ON TRUE)",
+                "SELECT * FROM ${table}",
+                "(SELECT a FROM f) UNION ALL (SELECT a FROM f2) ORDER BY a, s",
+                "SELECT EXTRACT(DAY FROM s), TRIM('x' FROM s), a IS DISTINCT FROM s, s FROM f GROUP BY a, s",
+                "SELECT * FROM TABLE(TUMBLE(TABLE f, DESCRIPTOR(s), INTERVAL '1' HOUR))",
+                "SELECT * FROM TUMBLE(DATA => TABLE f, TIMECOL => DESCRIPTOR(s), SIZE => INTERVAL '1' HOUR)",
+                "SELECT * FROM f, UNNEST(f.s) AS t (a, s), LATERAL TABLE(split(s))",
+                "SELECT * FROM f JOIN f2 FOR SYSTEM_TIME AS OF f.p AS s ON ARRAY[1, s.a][1] = 1",
+                "SELECT * FROM f MATCH_RECOGNIZE (PARTITION BY a, s ORDER BY t PATTERN (A B) DEFINE A AS TRUE, s AS TRUE)",
+                "WITH s AS (SELECT * FROM f), s2 (a) AS (SELECT * FROM s) SELECT * FROM s2, (SELECT * FROM s)",
+                "WITH f AS (SELECT * FROM f) SELECT * FROM f",
+                "SELECT streamwindow, 'FROM s' FROM f /* JOIN s */ -- , s",
+                "SELECT '\\' FROM f",
+                "SELECT a FROM f JOIN missing ON TRUE",
+                "SELECT a FROM f_misspelt",
+                "TABLE f",
+                "INSERT INTO f VALUES (1)",
+                "INSERT INTO f (a, s) SELECT 1, 2",
+                "INSERT INTO s SELECT * FROM f",
+                "EXPLAIN PLAN FOR INSERT INTO f SELECT * FROM f2",
+                "SELECT * FROM default_catalog.default_database.t",
+                "DROP TABLE IF EXISTS f",
+                "DROP TEMPORARY VIEW v",
+                "ALTER TABLE f RENAME TO s",
+                "DESC f",
+                "SHOW CREATE TABLE f",
+                "SHOW VIEWS",
+                "USE CATALOG default_catalog",
+                "USE default_catalog.sales"
+            })
     void isFlink(String sql) {
-        assertThat(parse(sql)).singleElement().extracting(ParsedStatement::statement).isInstanceOf(Statement.Flink.class);
+        assertThat(parse(sql))
+                .singleElement()
+                .extracting(ParsedStatement::statement)
+                .isInstanceOf(Statement.Flink.class);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "CREATE TABLE t (a INT) STORED AS ES WITH SHARD NUMBER 1",
-        "CREATE TABLE t (a INT) ROW FORMAT SERDE 'x' WITH SERDEPROPERTIES ('a' = 'b')",
-        "CREATE TABLE t AS WITH x AS (SELECT * FROM f) SELECT * FROM x",
-        "CREATE STREAM t AS SELECT * FROM f",
-        "SELECT 1",
-        "SELECT * FROM s",
-        "SELECT * FROM f, s",
-        "SELECT * FROM f JOIN f2 ON f.a = f2.a, s",
-        "SELECT * FROM f WHERE a IN (SELECT a FROM s)",
-        "SELECT (SELECT max(a) FROM s) FROM f",
-        "WITH f AS (SELECT * FROM s) SELECT * FROM f",
-        "WITH s AS (SELECT * FROM s) SELECT * FROM s, f",
-        "SELECT * FROM f STREAMWINDOW (INTERVAL '1' SECOND)",
-        "SELECT * FROM f STREAMWINDOW w AS (INTERVAL '1' SECOND)",
-        "SELECT count(*) FROM f WHERE a = 'it\\'s' GROUP BY a STREAMWINDOW (INTERVAL '1' SECOND)",
-        "SELECT \"FROM f\"",
-        "INSERT INTO s VALUES (1)",
-        "INSERT INTO f SELECT * FROM s",
-        "INSERT INTO TABLE s SELECT * FROM f",
-        "INSERT OVERWRITE TABLE s SELECT * FROM f",
-        "DELETE FROM f",
-        "DROP TABLE s",
-        "DESCRIBE FORMATTED f",
-        "USE catalog",
-        "SHOW TABLES"
-    })
+    @ValueSource(
+            strings = {
+                "CREATE TABLE t (a INT) STORED AS ES WITH SHARD NUMBER 1",
+                "CREATE TABLE t (a INT) ROW FORMAT SERDE 'x' WITH SERDEPROPERTIES ('a' = 'b')",
+                "CREATE TABLE t AS WITH x AS (SELECT * FROM f) SELECT * FROM x",
+                "CREATE STREAM t AS SELECT * FROM f",
+                "SELECT 1",
+                "SELECT * FROM s",
+                "SELECT * FROM f, s",
+                "SELECT * FROM f JOIN f2 ON f.a = f2.a, s",
+                "SELECT * FROM f WHERE a IN (SELECT a FROM s)",
+                "SELECT (SELECT max(a) FROM s) FROM f",
+                "WITH f AS (SELECT * FROM s) SELECT * FROM f",
+                "WITH s AS (SELECT * FROM s) SELECT * FROM s, f",
+                "SELECT * FROM f STREAMWINDOW (INTERVAL '1' SECOND)",
+                "SELECT * FROM f STREAMWINDOW w AS (INTERVAL '1' SECOND)",
+                "SELECT count(*) FROM f WHERE a = 'it\\'s' GROUP BY a STREAMWINDOW (INTERVAL '1' SECOND)",
+                "SELECT \"FROM f\"",
+                "INSERT INTO s VALUES (1)",
+                "INSERT INTO f SELECT * FROM s",
+                "INSERT INTO TABLE s SELECT * FROM f",
+                "INSERT OVERWRITE TABLE s SELECT * FROM f",
+                "DELETE FROM f",
+                "DROP TABLE s",
+                "DESCRIBE FORMATTED f",
+                "USE catalog",
+                "SHOW TABLES"
+            })
     void isSlipstream(String sql) {
-        assertThat(parse(sql)).singleElement().extracting(ParsedStatement::statement).isNotInstanceOf(Statement.Flink.class);
+        assertThat(parse(sql))
+                .singleElement()
+                .extracting(ParsedStatement::statement)
+                .isNotInstanceOf(Statement.Flink.class);
     }
 
     @Test
@@ -136,14 +145,20 @@ class DialectChoiceTest {
 
     @Test
     void aTablesOptionsEndItsStatement() {
-        assertThat(parse("CREATE TABLE t (a INT) WITH ('a' = 'b')\r\r-- next\rCREATE TABLE u WITH ('a' = 'b')\nLIKE t;SET x.y=it's"))
+        assertThat(
+                        parse(
+                                "CREATE TABLE t (a INT) WITH ('a' = 'b')\r\r-- next\rCREATE TABLE u WITH ('a' = 'b')\nLIKE t;SET x.y=it's"))
                 .extracting(ParsedStatement::text)
-                .containsExactly("CREATE TABLE t (a INT) WITH ('a' = 'b')", "CREATE TABLE u WITH ('a' = 'b')\nLIKE t", "SET x.y=it's");
+                .containsExactly(
+                        "CREATE TABLE t (a INT) WITH ('a' = 'b')",
+                        "CREATE TABLE u WITH ('a' = 'b')\nLIKE t",
+                        "SET x.y=it's");
     }
 
     @Test
     void anOpenStatementSetIsRefused() {
-        assertThatThrownBy(() -> parse("BEGIN STATEMENT SET; INSERT INTO f VALUES (1);")).hasMessageContaining("never closed");
+        assertThatThrownBy(() -> parse("BEGIN STATEMENT SET; INSERT INTO f VALUES (1);"))
+                .hasMessageContaining("never closed");
     }
 
     @Test
@@ -158,7 +173,10 @@ class DialectChoiceTest {
 
     @Test
     void placesLeadBackThroughVariablesAndUnusualBlanks() {
-        FlinkText text = ((Statement.Flink) parse("SELECT 1;SELECT\u00A0${n}, '${unset}\u00A0', wrong FROM f").get(1).statement()).text();
+        FlinkText text = ((Statement.Flink) parse("SELECT 1;SELECT\u00A0${n}, '${unset}\u00A0', wrong FROM f")
+                        .get(1)
+                        .statement())
+                .text();
         assertThat(text.text()).isEqualTo("SELECT 12345, '${unset}\u00A0', wrong FROM f");
         int wrong = text.text().indexOf("wrong");
         assertThat(text.span(wrong, wrong + "wrong".length()).text()).isEqualTo("wrong");
@@ -167,8 +185,12 @@ class DialectChoiceTest {
 
     @Test
     void layoutAndCommentsDoNotMakeAnotherStatement() {
-        assertThat(parse("insert into F /*+ options('k'='V') */\n select `A`, 'B' -- why\n from f2").get(0).normalizedText())
-                .isEqualTo(parse("INSERT INTO f /*+ OPTIONS ('k' = 'V')*/ SELECT `A`,'B' FROM f2").get(0).normalizedText())
+        assertThat(parse("insert into F /*+ options('k'='V') */\n select `A`, 'B' -- why\n from f2")
+                        .get(0)
+                        .normalizedText())
+                .isEqualTo(parse("INSERT INTO f /*+ OPTIONS ('k' = 'V')*/ SELECT `A`,'B' FROM f2")
+                        .get(0)
+                        .normalizedText())
                 .contains("'V'", "`A`", "'B'");
     }
 

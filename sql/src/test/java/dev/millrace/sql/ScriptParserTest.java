@@ -1,5 +1,4 @@
 package dev.millrace.sql;
-import dev.millrace.sql.tree.JobStatement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,6 +7,7 @@ import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
 import dev.millrace.core.format.RowFormat;
 import dev.millrace.sql.tree.Expression;
+import dev.millrace.sql.tree.JobStatement;
 import dev.millrace.sql.tree.Name;
 import dev.millrace.sql.tree.Property;
 import dev.millrace.sql.tree.QueryBody;
@@ -192,7 +192,10 @@ class ScriptParserTest {
                 "e1"
             })
     void stopTakesAnyId(String id) {
-        assertThat(((JobStatement.Stop) ((Statement.OnJobs) last("STOP STREAMJOB " + id)).statement()).job().text()).isEqualTo(id);
+        assertThat(((JobStatement.Stop) ((Statement.OnJobs) last("STOP STREAMJOB " + id)).statement())
+                        .job()
+                        .text())
+                .isEqualTo(id);
     }
 
     @Test

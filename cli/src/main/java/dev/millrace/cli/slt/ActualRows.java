@@ -1,8 +1,8 @@
 package dev.millrace.cli.slt;
 
-import dev.millrace.core.batch.Changes;
 import dev.millrace.cli.print.Cells;
 import dev.millrace.core.batch.Batch;
+import dev.millrace.core.batch.Changes;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.type.Column;
 import dev.millrace.core.value.ValueText;

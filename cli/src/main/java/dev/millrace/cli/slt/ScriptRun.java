@@ -3,9 +3,8 @@ package dev.millrace.cli.slt;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.core.batch.Batch;
-import java.util.Optional;
 import dev.millrace.connector.kafka.Topics;
+import dev.millrace.core.batch.Batch;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
 import dev.millrace.core.time.ManualClock;
@@ -25,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 

@@ -3,8 +3,8 @@ package dev.millrace.cli.print;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.core.batch.Changes;
 import dev.millrace.core.batch.Batch;
+import dev.millrace.core.batch.Changes;
 import dev.millrace.core.type.Column;
 import dev.millrace.core.type.DataType;
 import dev.millrace.core.value.Text;
@@ -28,7 +28,9 @@ class RowPrinterTest {
                 List.of(DataType.INT, Changes.TYPE),
                 List.of(List.of(5L, 0L), List.of(5L, 1L), List.of(6L, 2L), List.of(6L, 3L)));
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        OutputFormat.JSON.printer(Changelog.columns(List.of(new Column("op", DataType.INT))), out).print(Changelog.rows(changes));
+        OutputFormat.JSON
+                .printer(Changelog.columns(List.of(new Column("op", DataType.INT))), out)
+                .print(Changelog.rows(changes));
         assertThat(out.toString(UTF_8).lines())
                 .containsExactly(
                         "{\"op\":\"+I\",\"op_2\":5}",

@@ -22,13 +22,15 @@ class ActualRowsTest {
         change(2, Changes.DELETE);
 
         rows.check(List.of("1", "3"), false);
-        assertThatThrownBy(() -> rows.check(List.of("1", "1", "3"), true)).hasMessageContaining("not the expected ones");
+        assertThatThrownBy(() -> rows.check(List.of("1", "1", "3"), true))
+                .hasMessageContaining("not the expected ones");
     }
 
     @Test
     void retractingWhatWasNeverGivenFails() {
         change(1, Changes.INSERT);
-        assertThatThrownBy(() -> change(2, Changes.DELETE)).hasMessage("the query retracted a row that it had not given: 2");
+        assertThatThrownBy(() -> change(2, Changes.DELETE))
+                .hasMessage("the query retracted a row that it had not given: 2");
     }
 
     private void change(long value, long kind) {

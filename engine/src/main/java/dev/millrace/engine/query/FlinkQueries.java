@@ -6,7 +6,6 @@ import dev.millrace.catalog.Definitions;
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.engine.setting.FlinkKeys;
-import dev.millrace.engine.setting.SettingKeys;
 import dev.millrace.engine.setting.Settings;
 import dev.millrace.engine.storage.StoredData;
 import dev.millrace.flinksql.plan.FlinkPlan;
@@ -15,13 +14,9 @@ import dev.millrace.flinksql.session.FlinkSession;
 import dev.millrace.flinksql.session.Surroundings;
 import dev.millrace.sql.FlinkText;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TimeZone;
 import java.util.stream.Stream;
-import org.apache.flink.configuration.Configuration;
 
 /** Has Flink read a statement in its dialect, with the engine's settings and connectors. */
 public final class FlinkQueries {
@@ -31,14 +26,18 @@ public final class FlinkQueries {
     public static FlinkCommand read(
             FlinkText text, Surroundings surroundings, Settings settings, StoredData data, boolean touchesRows) {
         return FlinkSession.read(
-                text, surroundings, FlinkKeys.forPlanner(settings), data.flinkTables(surroundings.definitions(), settings, touchesRows));
+                text,
+                surroundings,
+                FlinkKeys.forPlanner(settings),
+                data.flinkTables(surroundings.definitions(), settings, touchesRows));
     }
 
     /** Plans a stored job from the definitions that it keeps, whatever the catalog holds now. */
     public static FlinkPlan replan(StoredJob.Statement stored, ZoneId zone, StoredData data) {
         List<String> databases = Stream.concat(
                         Stream.of(stored.database()),
-                        stored.definitions().stream().map(definition -> definition.name().database()))
+                        stored.definitions().stream()
+                                .map(definition -> definition.name().database()))
                 .distinct()
                 .toList();
         FlinkCommand command;
@@ -51,7 +50,8 @@ public final class FlinkQueries {
                     true);
         } catch (MillraceException e) {
             // The caller knows a better place than one in the stored text.
-            throw new MillraceException(null, requireNonNull(e.getMessage()), e.remedy().orElse(null), e.getCause());
+            throw new MillraceException(
+                    null, requireNonNull(e.getMessage()), e.remedy().orElse(null), e.getCause());
         }
         return (command instanceof FlinkCommand.CreateAs createAs ? createAs.insert() : (FlinkCommand.Insert) command)
                 .plan();

@@ -1,16 +1,14 @@
 package dev.millrace.engine.query;
-import org.jspecify.annotations.Nullable;
 
-import dev.millrace.core.error.MillraceException;
-import dev.millrace.engine.storage.StoredData;
-import java.util.function.Function;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.Definitions;
 import dev.millrace.catalog.ObjectName;
 import dev.millrace.catalog.StoredJob;
+import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
 import dev.millrace.core.type.Column;
 import dev.millrace.engine.setting.Settings;
+import dev.millrace.engine.storage.StoredData;
 import dev.millrace.planner.bind.BindSettings;
 import dev.millrace.planner.bind.Binder;
 import dev.millrace.planner.bind.BoundInsert;
@@ -26,6 +24,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Binds and optimizes one statement, and notes which definitions it used. */
 public final class QueryPlanner {
@@ -34,7 +34,9 @@ public final class QueryPlanner {
     private final ZoneId zone;
 
     public QueryPlanner(Definitions definitions, String database, Settings settings, StoredData data) {
-        this.binder = new Binder(noting(definitions, settings, data), new BindSettings(database, settings.usesEventTime(), settings.batchMillis()));
+        this.binder = new Binder(
+                noting(definitions, settings, data),
+                new BindSettings(database, settings.usesEventTime(), settings.batchMillis()));
         this.zone = settings.zone();
     }
 
@@ -43,7 +45,7 @@ public final class QueryPlanner {
         Definitions definitions = Definitions.of(stored.definitions());
         Statement insert = parseStored("the job's statement", stored.text()).statement();
         return new QueryPlanner(definitions, stored.database(), new Settings(stored.settings()).in(zone), data)
-.insert((Statement.Insert) insert);
+                .insert((Statement.Insert) insert);
     }
 
     /** Equal for derived streams that differ only in layout, comments and letter case. */

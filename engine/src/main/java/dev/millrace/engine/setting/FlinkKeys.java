@@ -2,18 +2,15 @@ package dev.millrace.engine.setting;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.TimeZone;
-import java.time.ZoneOffset;
-import java.time.ZoneId;
-import org.apache.flink.table.api.config.TableConfigOptions;
-import org.apache.flink.table.api.config.OptimizerConfigOptions;
-import org.apache.flink.table.api.config.ExecutionConfigOptions;
 import dev.millrace.core.error.MillraceException;
 import java.lang.reflect.Field;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TimeZone;
 import java.util.TreeMap;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
@@ -30,6 +27,9 @@ import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
 import org.apache.flink.state.rocksdb.RocksDBOptions;
+import org.apache.flink.table.api.config.ExecutionConfigOptions;
+import org.apache.flink.table.api.config.OptimizerConfigOptions;
+import org.apache.flink.table.api.config.TableConfigOptions;
 
 /** The settings that pass through to Flink. */
 public final class FlinkKeys {
@@ -72,8 +72,10 @@ public final class FlinkKeys {
             CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION.key(),
             new Fixed("retain_on_cancellation", "a job keeps its checkpoint until it is dropped."),
             ExecutionOptions.RUNTIME_MODE.key(),
-            new Fixed("streaming", "every query runs as a stream, also one whose tables end."
-                    + " An aggregate with no window gives its changes, not only its final rows."));
+            new Fixed(
+                    "streaming",
+                    "every query runs as a stream, also one whose tables end."
+                            + " An aggregate with no window gives its changes, not only its final rows."));
 
     private record Fixed(String value, String reason) {}
 
@@ -101,9 +103,11 @@ public final class FlinkKeys {
     /** The same with the time zone. Flink takes a fixed offset only in the form {@code GMT+08:00}. */
     public static Configuration forPlanner(Settings settings) {
         ZoneId zone = settings.zone();
-        return of(settings).set(
-                TableConfigOptions.LOCAL_TIME_ZONE,
-                TimeZone.getTimeZone(zone.normalized() instanceof ZoneOffset offset ? offset : zone).getID());
+        return of(settings)
+                .set(
+                        TableConfigOptions.LOCAL_TIME_ZONE,
+                        TimeZone.getTimeZone(zone.normalized() instanceof ZoneOffset offset ? offset : zone)
+                                .getID());
     }
 
     static Set<String> keys() {

@@ -1,10 +1,10 @@
 package dev.millrace.engine.setting;
+
 import static java.util.Objects.requireNonNull;
 
-import java.util.Locale;
-import dev.millrace.core.language.Dialect;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Suggestions;
+import dev.millrace.core.language.Dialect;
 import dev.millrace.operator.key.KeyGroups;
 import dev.millrace.operator.table.LookupTable;
 import java.net.URI;
@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -97,8 +98,8 @@ public final class SettingKeys {
             REPLACE_JOB,
             WATERMARK_DELAY,
             IDLE_TIMEOUT,
-SOURCE_IDLE_TIMEOUT,
-FUTURE_TOLERANCE,
+            SOURCE_IDLE_TIMEOUT,
+            FUTURE_TOLERANCE,
             AUTOMATIC_MAP_JOIN,
             SMALL_TABLE_BYTES,
             LOOKUP_BATCH,
@@ -109,10 +110,10 @@ FUTURE_TOLERANCE,
             anyText("millrace.es.password"),
             anyText("millrace.es.ca.file"),
             ENGINE_MODE,
-EVENT_MODE,
-BATCH_MILLIS,
-RECEIVERS,
-DIALECT,
+            EVENT_MODE,
+            BATCH_MILLIS,
+            RECEIVERS,
+            DIALECT,
             unbuilt("table.sql-dialect", "hive", "Flink's Hive dialect", "default"),
             duration("execution.checkpointing.interval", 10),
             flag("morphling.result.auto.flush"),
@@ -125,7 +126,6 @@ DIALECT,
             number("morphling.hdfs.flush.interval.ms", 0, Integer.MAX_VALUE));
 
     private static final Map<String, String> WITHOUT_EFFECT = Map.of(
-            
             "hive.exec.dynamic.partition", "dynamic partitions are always allowed",
             "hive.exec.dynamic.partition.mode", "dynamic partitions are always allowed");
 

@@ -1,13 +1,13 @@
 package dev.millrace.engine.setting;
-import dev.millrace.operator.key.KeyGroups;
-import java.util.OptionalLong;
 
 import dev.millrace.core.error.Secrets;
+import dev.millrace.operator.key.KeyGroups;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 
 /** The settings in force for a statement or a job, as written. */
@@ -38,12 +38,16 @@ public record Settings(Map<String, String> values) {
     }
 
     public int parallelism() {
-        return get(SettingKeys.PARALLELISM).or(() -> get(SettingKeys.RECEIVERS).map(readers -> Math.min(readers, KeyGroups.COUNT))).orElse(2);
+        return get(SettingKeys.PARALLELISM)
+                .or(() -> get(SettingKeys.RECEIVERS).map(readers -> Math.min(readers, KeyGroups.COUNT)))
+                .orElse(2);
     }
 
     /** The duration of a batch in micro-batch mode, and nothing in event mode. */
     public OptionalLong batchMillis() {
-        return get(SettingKeys.EVENT_MODE).or(() -> get(SettingKeys.ENGINE_MODE)).orElse(true)
+        return get(SettingKeys.EVENT_MODE)
+                        .or(() -> get(SettingKeys.ENGINE_MODE))
+                        .orElse(true)
                 ? OptionalLong.empty()
                 : OptionalLong.of(get(SettingKeys.BATCH_MILLIS).orElse(2000));
     }

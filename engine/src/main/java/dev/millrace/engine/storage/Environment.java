@@ -1,11 +1,11 @@
 package dev.millrace.engine.storage;
 
-import java.util.function.Consumer;
 import dev.millrace.catalog.ObjectName;
 import dev.millrace.core.error.MillraceException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -57,7 +57,9 @@ final class FiniteScan {
                         ends.remove(messages.partition());
                         reader.setPaused(messages.partition(), true);
                     }
-                    Optional.of(messages.before(end)).filter(kept -> kept.count() > 0).ifPresent(consumer);
+                    Optional.of(messages.before(end))
+                            .filter(kept -> kept.count() > 0)
+                            .ifPresent(consumer);
                 }
             }
         }

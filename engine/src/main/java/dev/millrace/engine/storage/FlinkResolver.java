@@ -52,7 +52,8 @@ final class FlinkResolver {
     /** @param touchesRows whether it is for {@link #forRunning running}, or only for planning */
     StandInAccess access(Definition.FlinkTable table, Settings settings, boolean touchesRows) {
         DeclaredTable declared = declared(table, settings);
-        return new StandInAccess(table, touchesRows ? forRunning(declared, settings) : forPlanning(declared, settings), settings);
+        return new StandInAccess(
+                table, touchesRows ? forRunning(declared, settings) : forPlanning(declared, settings), settings);
     }
 
     /** For a statement that reads and writes nothing, which need not start the embedded broker to learn its port. */
@@ -61,7 +62,8 @@ final class FlinkResolver {
     }
 
     Connected forRunning(DeclaredTable declared, Settings settings) {
-        Connected connected = resolve(declared, settings, () -> resolver.services().broker().address());
+        Connected connected =
+                resolve(declared, settings, () -> resolver.services().broker().address());
         if (resolver.sandbox()) {
             for (String host : connected.connector().hosts(connected.table())) {
                 Sandbox.requireLoopback(host, "the server of " + declared.name());
@@ -75,7 +77,8 @@ final class FlinkResolver {
         String name = declared.name().toLowerCase(Locale.ROOT);
         Map<String, String> options = resolver.environment().expand(options(declared), name);
         if (KAFKA_CONNECTORS.contains(connector.identifier())) {
-            options.computeIfAbsent(BROKERS, absent -> resolver.defaultBrokers(settings).orElseGet(embeddedBroker));
+            options.computeIfAbsent(
+                    BROKERS, absent -> resolver.defaultBrokers(settings).orElseGet(embeddedBroker));
         }
         return new Connected(
                 resolver.sandbox() && connector.identifier().equals(SandboxedFiles.CONNECTOR)
@@ -94,7 +97,8 @@ final class FlinkResolver {
 
     /** The options that count, before they are expanded. */
     private Map<String, String> options(DeclaredTable declared) {
-        return resolver.sandbox() && KAFKA_CONNECTORS.contains(connector(declared).identifier())
+        return resolver.sandbox()
+                        && KAFKA_CONNECTORS.contains(connector(declared).identifier())
                 ? Sandbox.withoutKafkaAccess(declared.options())
                 : declared.options();
     }
@@ -108,8 +112,10 @@ final class FlinkResolver {
     }
 
     private static MillraceException unknown(DeclaredTable table, @Nullable String wanted) {
-        List<String> known =
-                Installed.CONNECTORS.stream().map(FlinkConnector::identifier).sorted().toList();
+        List<String> known = Installed.CONNECTORS.stream()
+                .map(FlinkConnector::identifier)
+                .sorted()
+                .toList();
         String choices = "The connectors are " + String.join(", ", known) + ".";
         if (wanted == null) {
             String legacy = table.options().containsKey("connector.type")
@@ -119,7 +125,10 @@ final class FlinkResolver {
         }
         return new MillraceException(
                 "there is no connector '" + wanted + "'",
-                Suggestions.nearest(wanted, known).map(nearest -> "Did you mean '" + nearest + "'? ").orElse("") + choices);
+                Suggestions.nearest(wanted, known)
+                                .map(nearest -> "Did you mean '" + nearest + "'? ")
+                                .orElse("")
+                        + choices);
     }
 
     /** Loaded when the first Flink SQL table is used. */

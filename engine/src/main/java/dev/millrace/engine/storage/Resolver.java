@@ -63,7 +63,8 @@ record Resolver(
     }
 
     private Definition.Stream stream(Definition.Stream stream, Settings settings, Supplier<String> embedded) {
-        Map<String, String> properties = environment.expand(properties(stream), stream.name().toString());
+        Map<String, String> properties =
+                environment.expand(properties(stream), stream.name().toString());
         properties.keySet().removeIf(BROKERS::equalsIgnoreCase);
         properties.put(BROKERS, brokers(stream, settings).orElseGet(embedded));
         return new Definition.Stream(stream.name(), stream.columns(), stream.comments(), stream.format(), properties);

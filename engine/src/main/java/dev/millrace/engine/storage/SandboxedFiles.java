@@ -54,7 +54,8 @@ record SandboxedFiles(FlinkConnector files, Locations locations) implements Flin
     }
 
     private Path standIn(DeclaredTable table) {
-        return locations.standIn(Locations.declared(path(table).replaceFirst("^file:/+", "/")).replaceFirst("/+$", ""));
+        return locations.standIn(
+                Locations.declared(path(table).replaceFirst("^file:/+", "/")).replaceFirst("/+$", ""));
     }
 
     private static String path(DeclaredTable table) {

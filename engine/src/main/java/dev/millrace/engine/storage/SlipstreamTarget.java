@@ -14,7 +14,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Lets Flink SQL write a stream or table that Slipstream declared. Both dialects hold its values alike. */
-record SlipstreamTarget(Definition definition, StoredData data, Settings settings) implements FlinkConnector, TableSink {
+record SlipstreamTarget(Definition definition, StoredData data, Settings settings)
+        implements FlinkConnector, TableSink {
     @Override
     public String identifier() {
         return "slipstream";
@@ -53,14 +54,18 @@ record SlipstreamTarget(Definition definition, StoredData data, Settings setting
         return this;
     }
 
-    
     @Override
     public Changes accepts() {
-        return definition instanceof Definition.Table table && table.layout().kind().isKeyed() ? Changes.UPSERT : Changes.APPEND;
+        return definition instanceof Definition.Table table
+                        && table.layout().kind().isKeyed()
+                ? Changes.UPSERT
+                : Changes.APPEND;
     }
 
     @Override
     public Target target(List<String> metadata, Changes changes) {
-        return changes.hasKinds() ? data.upsertTarget((Definition.Table) definition, settings) : data.target((Definition.Stored) definition, settings);
+        return changes.hasKinds()
+                ? data.upsertTarget((Definition.Table) definition, settings)
+                : data.target((Definition.Stored) definition, settings);
     }
 }

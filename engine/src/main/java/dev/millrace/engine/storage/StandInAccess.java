@@ -1,6 +1,5 @@
 package dev.millrace.engine.storage;
 
-import dev.millrace.rowdata.task.MappedLookup;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.FlinkSchema;
 import dev.millrace.catalog.StandIn;
@@ -26,6 +25,7 @@ import dev.millrace.operator.table.LookupTable;
 import dev.millrace.rowdata.FlinkTypes;
 import dev.millrace.rowdata.task.ColumnMapping;
 import dev.millrace.rowdata.task.ComputingDecoder;
+import dev.millrace.rowdata.task.MappedLookup;
 import dev.millrace.rowdata.task.MappedTarget;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,7 +50,8 @@ final class StandInAccess {
         this.table = table;
         this.connected = connected;
         this.columns = new SlipstreamColumns(table, FlinkKeys.forPlanner(settings));
-        this.evaluation = new EvaluationContext(settings.zone(), connected.table().clock());
+        this.evaluation =
+                new EvaluationContext(settings.zone(), connected.table().clock());
     }
 
     Definition.Stored forReading() {
@@ -71,14 +72,20 @@ final class StandInAccess {
                     .ifPresent(delay -> properties.put(SettingKeys.WATERMARK_DELAY.key(), delay.toString()));
         }
         return new Definition.Stream(
-                table.name(), distinct(table.columns()), Map.of(), RowFormat.UNSPECIFIED, properties, new StandIn(table, false));
+                table.name(),
+                distinct(table.columns()),
+                Map.of(),
+                RowFormat.UNSPECIFIED,
+                properties,
+                new StandIn(table, false));
     }
 
     Definition.Stored forWriting() {
         List<FlinkSchema.Origin> written = List.of(FlinkSchema.Origin.PHYSICAL, FlinkSchema.Origin.METADATA);
         return asTable(
                 IntStream.range(0, table.columns().size())
-                        .filter(index -> written.contains(table.schema().fields().get(index).origin()))
+                        .filter(index -> written.contains(
+                                table.schema().fields().get(index).origin()))
                         .mapToObj(table.columns()::get)
                         .toList(),
                 key());
@@ -103,7 +110,8 @@ final class StandInAccess {
         LookupTable physical = lookup(source()).orElseThrow();
         physical.lookup().verify();
         return new LookupTable(
-                new MappedLookup(table.name().toString(), physical.lookup(), columns.reading(Map.of(), wanted), evaluation),
+                new MappedLookup(
+                        table.name().toString(), physical.lookup(), columns.reading(Map.of(), wanted), evaluation),
                 physical.keysPerRequest(),
                 physical.cache());
     }
@@ -126,7 +134,11 @@ final class StandInAccess {
 
     List<String> taskLibraries() {
         return Stream.concat(
-                        Stream.of(ColumnMapping.class, FlinkConnector.class, connected.connector().getClass()).map(Class::getName),
+                        Stream.of(
+                                        ColumnMapping.class,
+                                        FlinkConnector.class,
+                                        connected.connector().getClass())
+                                .map(Class::getName),
                         connected.connector().taskLibraries(connected.table()).stream())
                 .toList();
     }
@@ -140,7 +152,9 @@ final class StandInAccess {
     }
 
     private List<Integer> physical() {
-        return IntStream.range(0, connected.table().columns().getFieldCount()).boxed().toList();
+        return IntStream.range(0, connected.table().columns().getFieldCount())
+                .boxed()
+                .toList();
     }
 
     /** Slipstream's keys are one column, and they are looked up as they are. */
@@ -149,7 +163,8 @@ final class StandInAccess {
         if (declared.primaryKey().size() != 1) {
             return Optional.empty();
         }
-        RowType.RowField key = declared.columns().getFields().get(declared.primaryKey().get(0));
+        RowType.RowField key =
+                declared.columns().getFields().get(declared.primaryKey().get(0));
         Column held = new Column(key.getName().toLowerCase(Locale.ROOT), FlinkTypes.heldAs(key.getType()));
         return Optional.of(held).filter(table.columns()::contains);
     }
@@ -172,7 +187,8 @@ final class StandInAccess {
         for (Column column : table.columns()) {
             if (!names.add(column.name())) {
                 throw new MillraceException(
-                        "Slipstream ignores letter case, so it cannot tell apart the columns " + column.name() + " of " + table.name(),
+                        "Slipstream ignores letter case, so it cannot tell apart the columns " + column.name() + " of "
+                                + table.name(),
                         "Rename one of them, or use the table in Flink SQL.");
             }
         }

@@ -1,13 +1,7 @@
 package dev.millrace.engine.storage;
 
-import dev.millrace.operator.table.LookupTable;
-import dev.millrace.core.type.Column;
-import dev.millrace.flinksql.session.TableDefinitions;
-import dev.millrace.flinksql.plan.Connected;
-import dev.millrace.flinksql.plan.Tables;
-import dev.millrace.catalog.Definitions;
-import dev.millrace.core.time.JobClock;
 import dev.millrace.catalog.Definition;
+import dev.millrace.catalog.Definitions;
 import dev.millrace.catalog.ObjectName;
 import dev.millrace.catalog.TableLayout;
 import dev.millrace.connector.Connector;
@@ -16,12 +10,18 @@ import dev.millrace.core.connect.Decoder;
 import dev.millrace.core.connect.Feed;
 import dev.millrace.core.connect.Target;
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.time.JobClock;
+import dev.millrace.core.type.Column;
 import dev.millrace.engine.cluster.LocalServices;
 import dev.millrace.engine.home.FileTrees;
 import dev.millrace.engine.home.Home;
 import dev.millrace.engine.setting.Setting;
 import dev.millrace.engine.setting.SettingKeys;
 import dev.millrace.engine.setting.Settings;
+import dev.millrace.flinksql.plan.Connected;
+import dev.millrace.flinksql.plan.Tables;
+import dev.millrace.flinksql.session.TableDefinitions;
+import dev.millrace.operator.table.LookupTable;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -54,7 +54,12 @@ public final class StoredData {
 
     /** {@code given} are the settings that the engine was opened with, less those of the home. */
     public StoredData(
-            Home home, LocalServices services, boolean sandbox, Settings given, Map<String, String> environment, JobClock clock) {
+            Home home,
+            LocalServices services,
+            boolean sandbox,
+            Settings given,
+            Map<String, String> environment,
+            JobClock clock) {
         Servers servers = new Servers(sandbox, given);
         this.home = home.directory();
         FileTrees.delete(this.home.resolve(TableWrites.LOADING));
@@ -103,7 +108,8 @@ public final class StoredData {
         return declared -> TableDefinitions.slipstreamName(declared.options())
                 .flatMap(definitions::find)
                 .map(definition -> new Connected(new SlipstreamTarget(definition, this, settings), declared))
-                .orElseGet(() -> touchesRows ? flink.forRunning(declared, settings) : flink.forPlanning(declared, settings));
+                .orElseGet(() ->
+                        touchesRows ? flink.forRunning(declared, settings) : flink.forPlanning(declared, settings));
     }
 
     /** The stream or table that a Slipstream query reads in place of a table of Flink SQL. */
@@ -145,12 +151,15 @@ public final class StoredData {
 
     /** A stream's own value for a key, else the setting of the same name. */
     public <T> Optional<T> option(Definition.Stream stream, Setting<T> key, Settings settings) {
-        return key.in((stream.standIn() != null ? stream : resolver.stream(stream, settings)).properties()).or(() -> settings.get(key));
+        return key.in((stream.standIn() != null ? stream : resolver.stream(stream, settings)).properties())
+                .or(() -> settings.get(key));
     }
 
     /** Called once before a job first reads a stream. The directory is the stream's own for the job's whole life. */
     public void prepare(Definition.Stream stream, Settings settings, String directory) {
-        access(stream, settings).ifPresent(access -> Access.attempt("read", stream.name(), () -> access.scan().prepare(directory)));
+        access(stream, settings)
+                .ifPresent(access -> Access.attempt(
+                        "read", stream.name(), () -> access.scan().prepare(directory)));
     }
 
     public Feed feed(Definition.Stream stream, Settings settings, String directory) {

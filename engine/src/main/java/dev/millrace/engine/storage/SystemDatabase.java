@@ -1,6 +1,5 @@
 package dev.millrace.engine.storage;
 
-import org.jspecify.annotations.Nullable;
 import dev.millrace.catalog.Database;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.Definitions;
@@ -13,7 +12,7 @@ import dev.millrace.core.type.Column;
 import dev.millrace.core.type.DataType;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The database {@code system}, whose tables users may only read. They are not in the catalog. */
 public final class SystemDatabase {

@@ -28,7 +28,8 @@ public final class Computations {
         });
         PlannerBase planner = (PlannerBase) environment.getPlanner();
         planner.beforeTranslation();
-        Expressions compiler = new Expressions(planner, planner.createRelBuilder().getRexBuilder());
+        Expressions compiler =
+                new Expressions(planner, planner.createRelBuilder().getRexBuilder());
         List<RexNode> values = new ArrayList<>();
         for (String expression : expressions) {
             RexNode value = rex(environment.getParser().parseSqlExpression(expression, input, null));

@@ -65,7 +65,8 @@ record DefinitionCommands(Surroundings surroundings, CatalogAdapter catalog, Tab
             new Refusal("Materialized", "materialized tables are", "Create a table, and start an INSERT into it."),
             new Refusal("Plan", "compiled plans are", "Run the INSERT itself."),
             new Refusal("Replace", "REPLACE TABLE is", "Use DROP TABLE, then CREATE TABLE ... AS."),
-            new Refusal("StatementSet", "END outside a statement set is", "Begin one with EXECUTE STATEMENT SET BEGIN."));
+            new Refusal(
+                    "StatementSet", "END outside a statement set is", "Begin one with EXECUTE STATEMENT SET BEGIN."));
 
     private record Refusal(String word, String subject, String remedy) {}
 
@@ -80,7 +81,9 @@ record DefinitionCommands(Surroundings surroundings, CatalogAdapter catalog, Tab
         } else if (operation instanceof AlterTableChangeOperation alter) {
             ObjectName name = existing(alter.getTableIdentifier()).name();
             return new FlinkCommand.Alter(
-                    name, TableDefinitions.of(name, environment.getCatalogManager().resolveCatalogTable(alter.getNewTable())));
+                    name,
+                    TableDefinitions.of(
+                            name, environment.getCatalogManager().resolveCatalogTable(alter.getNewTable())));
         } else if (operation instanceof AlterViewAsOperation alter) {
             return new FlinkCommand.Alter(
                     existing(alter.getViewIdentifier()).name(), view(alter.getViewIdentifier(), alter.getNewView()));
@@ -113,14 +116,17 @@ record DefinitionCommands(Surroundings surroundings, CatalogAdapter catalog, Tab
     }
 
     private Definition.FlinkView view(ObjectIdentifier identifier, CatalogView view) {
-        return TableDefinitions.of(catalog.nameOf(identifier), environment.getCatalogManager().resolveCatalogView(view));
+        return TableDefinitions.of(
+                catalog.nameOf(identifier), environment.getCatalogManager().resolveCatalogView(view));
     }
 
     /** As in Flink, a table stays in its database. */
     private FlinkCommand rename(ObjectIdentifier from, ObjectIdentifier to) {
         Definition.Flink old = existing(from);
         return new FlinkCommand.Alter(
-                old.name(), old.named(new ObjectName(old.name().database(), catalog.nameOf(to).name())));
+                old.name(),
+                old.named(
+                        new ObjectName(old.name().database(), catalog.nameOf(to).name())));
     }
 
     private Definition.Flink existing(ObjectIdentifier identifier) {
@@ -171,7 +177,8 @@ record DefinitionCommands(Surroundings surroundings, CatalogAdapter catalog, Tab
                         identifier,
                         temporary,
                         DefaultSqlFactory.INSTANCE)
-                : Secrets.maskText(ShowCreateUtil.buildShowCreateViewRow(table.getResolvedTable(), identifier, temporary));
+                : Secrets.maskText(
+                        ShowCreateUtil.buildShowCreateViewRow(table.getResolvedTable(), identifier, temporary));
         List<List<@Nullable String>> rows = new ArrayList<>();
         sql.lines().forEach(line -> rows.add(Collections.singletonList(line)));
         return new FlinkCommand.Show(List.of("statement"), rows);

@@ -8,7 +8,6 @@ import dev.millrace.core.error.Span;
 import dev.millrace.core.error.Suggestions;
 import dev.millrace.sql.FlinkText;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -78,8 +77,10 @@ public final class FlinkErrors {
                     "there is no table or view " + name,
                     suggestion(name, tables).orElse("SHOW TABLES lists those that exist."));
         } else if (column.matches() && !reason.contains("did you mean")) {
-            List<String> columns = used.stream().flatMap(FlinkErrors::columnNames).toList();
-            return new MillraceException(place, reason, suggestion(column.group(1), columns).orElse(null));
+            List<String> columns =
+                    used.stream().flatMap(FlinkErrors::columnNames).toList();
+            return new MillraceException(
+                    place, reason, suggestion(column.group(1), columns).orElse(null));
         }
         return new MillraceException(place, reason, null);
     }
@@ -100,7 +101,10 @@ public final class FlinkErrors {
     private static Span place(List<Throwable> chain, FlinkText text) {
         return first(chain, CalciteContextException.class)
                 .map(context -> new SqlParserPos(
-                        context.getPosLine(), context.getPosColumn(), context.getEndPosLine(), context.getEndPosColumn()))
+                        context.getPosLine(),
+                        context.getPosColumn(),
+                        context.getEndPosLine(),
+                        context.getEndPosColumn()))
                 .or(() -> first(chain, SqlValidateException.class).map(SqlValidateException::getErrorPosition))
                 .filter(position -> position.getLineNum() > 0)
                 .map(position -> ParseErrors.span(position, text))

@@ -38,7 +38,8 @@ public final class FlinkSession {
         TableEnvironmentImpl created = FlinkPlanner.environment(configuration, tables);
         this.environment = created;
         this.catalog = new CatalogAdapter(
-                surroundings, query -> ((QueryOperation) created.getParser().parse(query).get(0)).getResolvedSchema());
+                surroundings,
+                query -> ((QueryOperation) created.getParser().parse(query).get(0)).getResolvedSchema());
         CatalogManager catalogs = environment.getCatalogManager();
         catalogs.setCurrentCatalog(null);
         catalogs.unregisterCatalog(CatalogAdapter.NAME, true);
@@ -56,9 +57,11 @@ public final class FlinkSession {
             FlinkText text, Surroundings surroundings, Configuration configuration, Tables tables) {
         FlinkSession session = new FlinkSession(surroundings, configuration, tables);
         try {
-            return session.command(session.environment.getParser().parse(text.text()).get(0));
+            return session.command(
+                    session.environment.getParser().parse(text.text()).get(0));
         } catch (Exception | AssertionError | StackOverflowError e) {
-            // Flink throws checked exceptions that it does not declare, and Calcite reports some mistakes as assertions.
+            // Flink throws checked exceptions that it does not declare, and Calcite reports some mistakes as
+            // assertions.
             throw FlinkErrors.explain(
                     e, text, session.catalog.listTables(surroundings.database()), session.catalog.used());
         }
@@ -89,7 +92,8 @@ public final class FlinkSession {
                 throw new MillraceException(
                         "Flink SQL cannot overwrite, update or delete the rows of " + target, "Write INSERT INTO.");
             } else if (insert.getContextResolvedTable().getResolvedTable() instanceof CatalogView) {
-                throw new MillraceException("cannot insert into " + target + ", which is a view", "Insert into a table.");
+                throw new MillraceException(
+                        "cannot insert into " + target + ", which is a view", "Insert into a table.");
             }
             targets.add(target);
         }

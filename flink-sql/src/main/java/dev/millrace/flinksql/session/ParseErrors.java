@@ -1,18 +1,18 @@
 package dev.millrace.flinksql.session;
 
-import org.apache.flink.sql.parser.impl.FlinkSqlParserImplConstants;
-import org.apache.flink.sql.parser.impl.ParseException;
-import org.apache.flink.sql.parser.impl.Token;
-import java.util.Optional;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Span;
 import dev.millrace.sql.FlinkText;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.flink.sql.parser.impl.FlinkSqlParserImplConstants;
+import org.apache.flink.sql.parser.impl.ParseException;
+import org.apache.flink.sql.parser.impl.Token;
 
 /** Puts the mistakes of syntax that Flink's parser finds into plain words. It never repeats a string or an option's value. */
 final class ParseErrors {
@@ -27,15 +27,18 @@ final class ParseErrors {
     static MillraceException explain(SqlParseException failure, FlinkText text) {
         String sql = text.text();
         Optional<Token> culprit = culprit(failure);
-        SqlParserPos position = culprit.map(token -> new SqlParserPos(token.beginLine, token.beginColumn, token.endLine, token.endColumn))
+        SqlParserPos position = culprit.map(
+                        token -> new SqlParserPos(token.beginLine, token.beginColumn, token.endLine, token.endColumn))
                 .orElse(failure.getPos());
         int start = start(position, sql);
         Span span = span(position, text);
         String message = String.valueOf(failure.getMessage());
-        if (culprit.filter(token -> token.kind == FlinkSqlParserImplConstants.EOF).isPresent()) {
+        if (culprit.filter(token -> token.kind == FlinkSqlParserImplConstants.EOF)
+                .isPresent()) {
             return new MillraceException(text.span(sql.length(), sql.length()), "the statement ends too early", null);
         } else if (UNEXPECTED.stream().noneMatch(message::startsWith)) {
-            return new MillraceException(span, FlinkErrors.sentence(message.lines().findFirst().orElse("")), null);
+            return new MillraceException(
+                    span, FlinkErrors.sentence(message.lines().findFirst().orElse("")), null);
         } else if (text.mayBeginStatement(start)) {
             return new MillraceException(
                     span, "a semicolon is missing before this statement", "End the statement before it with one.");
@@ -50,16 +53,21 @@ final class ParseErrors {
             return new MillraceException(span, "this string is never closed", QUOTE_REMEDY);
         } else if (first == '"') {
             return new MillraceException(
-                    span, "unexpected double quote", "In Flink SQL, strings take single quotes and names take back-quotes.");
+                    span,
+                    "unexpected double quote",
+                    "In Flink SQL, strings take single quotes and names take back-quotes.");
         } else if (first > LAST_ASCII && !Character.isLetterOrDigit(sql.codePointAt(start))) {
             return text.strayCharacter(start);
         } else if (sql.startsWith("'", start - 1) && Character.isLetterOrDigit(first)) {
             return new MillraceException(span, "unexpected text straight after a string", QUOTE_REMEDY);
-        } else if (expected.contains("<QUOTED_STRING>") && sql.substring(0, start).stripTrailing().endsWith("=")) {
+        } else if (expected.contains("<QUOTED_STRING>")
+                && sql.substring(0, start).stripTrailing().endsWith("=")) {
             return new MillraceException(span, "expected a string", "Put the value in single quotes.");
         }
         return new MillraceException(
-                span, describe(expected) + (found.contains("'") ? "text in quotes" : "'" + found + "'"), remedy(found, sql));
+                span,
+                describe(expected) + (found.contains("'") ? "text in quotes" : "'" + found + "'"),
+                remedy(found, sql));
     }
 
     static Span span(SqlParserPos position, FlinkText text) {
@@ -71,7 +79,10 @@ final class ParseErrors {
         if (!(failure.getCause() instanceof ParseException cause) || cause.currentToken == null) {
             return Optional.empty();
         }
-        int lookedAt = Stream.of(cause.expectedTokenSequences).mapToInt(sequence -> sequence.length).max().orElse(1);
+        int lookedAt = Stream.of(cause.expectedTokenSequences)
+                .mapToInt(sequence -> sequence.length)
+                .max()
+                .orElse(1);
         Token token = cause.currentToken;
         for (int passed = 0; passed < lookedAt && token.next != null; passed++) {
             token = token.next;
@@ -96,7 +107,8 @@ final class ParseErrors {
 
     private static String remedy(String found, String sql) {
         boolean mayBeName = found.chars().allMatch(each -> Character.isLetter(each) || each == '_');
-        boolean isQuery = Stream.of("select", "insert", "with").anyMatch(word -> sql.regionMatches(true, 0, word, 0, word.length()));
+        boolean isQuery = Stream.of("select", "insert", "with")
+                .anyMatch(word -> sql.regionMatches(true, 0, word, 0, word.length()));
         return (mayBeName ? "If it is a name, put it in back-quotes. " : "")
                 + "This statement is read as Flink SQL."
                 + (isQuery ? " To read it as Slipstream, first run SET millrace.dialect=slipstream." : "");

@@ -35,7 +35,9 @@ public record SlipstreamColumns(Definition.FlinkTable table, Configuration setti
 
     /** The keys of the metadata that is read, after the physical columns. */
     public List<String> readMetadata() {
-        return fields(Origin.METADATA, Origin.VIRTUAL_METADATA).map(SlipstreamColumns::key).toList();
+        return fields(Origin.METADATA, Origin.VIRTUAL_METADATA)
+                .map(SlipstreamColumns::key)
+                .toList();
     }
 
     /** The same for writing. */
@@ -49,18 +51,27 @@ public record SlipstreamColumns(Definition.FlinkTable table, Configuration setti
      * @param metadata the connector's type for each key
      */
     public List<BatchFunction> reading(Map<String, LogicalType> metadata, List<Column> wanted) {
-        List<Field> stored = Stream.concat(fields(Origin.PHYSICAL), fields(Origin.METADATA, Origin.VIRTUAL_METADATA)).toList();
-        RowType declared = row(stored.stream().map(field -> column(field, TableDefinitions.typeOf(field))).toList());
+        List<Field> stored = Stream.concat(fields(Origin.PHYSICAL), fields(Origin.METADATA, Origin.VIRTUAL_METADATA))
+                .toList();
+        RowType declared = row(stored.stream()
+                .map(field -> column(field, TableDefinitions.typeOf(field)))
+                .toList());
         List<Output> outputs = wanted.stream()
                 .map(column -> new Output(
                         fieldOf(column).name(),
-                        fieldOf(column).origin() == Origin.COMPUTED ? fieldOf(column).source() : null,
+                        fieldOf(column).origin() == Origin.COMPUTED
+                                ? fieldOf(column).source()
+                                : null,
                         seen(column)))
                 .toList();
         return List.of(
                 mapping(
-                        row(stored.stream().map(field -> column(field, inConnector(field, metadata, "read"))).toList()),
-                        stored.stream().map(field -> column(field, TableDefinitions.typeOf(field))).toList()),
+                        row(stored.stream()
+                                .map(field -> column(field, inConnector(field, metadata, "read")))
+                                .toList()),
+                        stored.stream()
+                                .map(field -> column(field, TableDefinitions.typeOf(field)))
+                                .toList()),
                 mapping(declared, outputs));
     }
 
@@ -76,7 +87,11 @@ public record SlipstreamColumns(Definition.FlinkTable table, Configuration setti
             }
         }
         return List.of(
-                mapping(row(given.stream().map(column -> column(fieldOf(column), seen(column))).toList()), outputs),
+                mapping(
+                        row(given.stream()
+                                .map(column -> column(fieldOf(column), seen(column)))
+                                .toList()),
+                        outputs),
                 new NullCheck(table.name().toString(), FlinkTypes.held(row(outputs)), required, true));
     }
 
@@ -90,7 +105,8 @@ public record SlipstreamColumns(Definition.FlinkTable table, Configuration setti
                 picks.add(index);
             } else {
                 picks.add(input.getFieldCount() + expressions.size());
-                expressions.add(Objects.requireNonNullElse(output.expression(), EncodingUtils.escapeIdentifier(output.name())));
+                expressions.add(
+                        Objects.requireNonNullElse(output.expression(), EncodingUtils.escapeIdentifier(output.name())));
                 types.add(output.type().copy(true));
             }
         }
@@ -100,17 +116,19 @@ public record SlipstreamColumns(Definition.FlinkTable table, Configuration setti
                     expressions.isEmpty() ? null : Computations.of(settings, input, expressions, types),
                     picks);
         } catch (RuntimeException e) {
-            throw new MillraceException(
-                    "cannot compute the columns of " + table.name() + ": " + FlinkErrors.explain(e).getMessage());
+            throw new MillraceException("cannot compute the columns of " + table.name() + ": "
+                    + FlinkErrors.explain(e).getMessage());
         }
     }
 
     private LogicalType inConnector(Field field, Map<String, LogicalType> metadata, String verb) {
-        LogicalType type = field.origin() == Origin.PHYSICAL ? TableDefinitions.typeOf(field) : metadata.get(key(field));
+        LogicalType type =
+                field.origin() == Origin.PHYSICAL ? TableDefinitions.typeOf(field) : metadata.get(key(field));
         if (type == null) {
             throw new MillraceException(
                     "the metadata '" + key(field) + "' of " + table.name() + " cannot be " + verb,
-                    "Its connector has " + (metadata.isEmpty() ? "none" : String.join(", ", new TreeSet<>(metadata.keySet())))
+                    "Its connector has "
+                            + (metadata.isEmpty() ? "none" : String.join(", ", new TreeSet<>(metadata.keySet())))
                             + ". A column that is only read is declared METADATA VIRTUAL.");
         }
         return type;
@@ -137,6 +155,8 @@ public record SlipstreamColumns(Definition.FlinkTable table, Configuration setti
     }
 
     private static RowType row(List<Output> columns) {
-        return new RowType(columns.stream().map(column -> new RowType.RowField(column.name(), column.type())).toList());
+        return new RowType(columns.stream()
+                .map(column -> new RowType.RowField(column.name(), column.type()))
+                .toList());
     }
 }

@@ -1,11 +1,11 @@
 package dev.millrace.flinksql.session;
 
-import java.util.stream.IntStream;
 import dev.millrace.core.type.Column;
 import dev.millrace.core.type.DataType;
 import dev.millrace.rowdata.FlinkTypes;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.apache.flink.table.types.logical.ArrayType;
 import org.apache.flink.table.types.logical.BigIntType;
 import org.apache.flink.table.types.logical.BooleanType;
@@ -37,7 +37,9 @@ final class SlipstreamTypes {
             case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> DataType.TIMESTAMP;
             case TIME_WITHOUT_TIME_ZONE -> DataType.STRING;
             case ARRAY -> new DataType.ArrayOf(of(type.getChildren().get(0)));
-            case MAP -> new DataType.MapOf(of(type.getChildren().get(0)), of(type.getChildren().get(1)));
+            case MAP ->
+                new DataType.MapOf(
+                        of(type.getChildren().get(0)), of(type.getChildren().get(1)));
             case ROW -> new DataType.StructOf(columns(type));
             default -> FlinkTypes.heldAs(type);
         };
@@ -54,8 +56,10 @@ final class SlipstreamTypes {
     static boolean areHeldAlike(LogicalType one, LogicalType other) {
         List<LogicalType> parts = one.getChildren();
         return one.getTypeRoot() == other.getTypeRoot() && !parts.isEmpty()
-                ? parts.size() == other.getChildren().size() && IntStream.range(0, parts.size())
-                        .allMatch(part -> areHeldAlike(parts.get(part), other.getChildren().get(part)))
+                ? parts.size() == other.getChildren().size()
+                        && IntStream.range(0, parts.size())
+                                .allMatch(part -> areHeldAlike(
+                                        parts.get(part), other.getChildren().get(part)))
                 : FlinkTypes.heldAs(one).equals(FlinkTypes.heldAs(other));
     }
 

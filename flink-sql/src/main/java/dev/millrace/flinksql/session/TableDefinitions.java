@@ -2,11 +2,6 @@ package dev.millrace.flinksql.session;
 
 import static java.util.Objects.requireNonNull;
 
-import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
-import org.apache.flink.table.types.logical.VarCharType;
-import org.apache.flink.table.types.logical.LogicalTypeRoot;
-import dev.millrace.flinksql.plan.Computations;
-import java.time.Duration;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.FlinkSchema;
 import dev.millrace.catalog.FlinkSchema.Origin;
@@ -14,6 +9,8 @@ import dev.millrace.catalog.ObjectName;
 import dev.millrace.connector.flink.DeclaredTable;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.time.JobClock;
+import dev.millrace.flinksql.plan.Computations;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +27,10 @@ import org.apache.flink.table.catalog.ResolvedCatalogView;
 import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.expressions.DefaultSqlFactory;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.VarCharType;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
 
 /** Turns the catalog's definitions into Flink's, and back. */
@@ -65,7 +65,9 @@ public final class TableDefinitions {
         return new DeclaredTable(
                 table.name().toString(),
                 physical,
-                key == null ? List.of() : key.columns().stream().map(physical::getFieldIndex).toList(),
+                key == null
+                        ? List.of()
+                        : key.columns().stream().map(physical::getFieldIndex).toList(),
                 schema.partitionKeys().stream().map(physical::getFieldIndex).toList(),
                 table.options(),
                 settings,
@@ -88,8 +90,11 @@ public final class TableDefinitions {
                         .map(watermark -> new FlinkSchema.Watermark(
                                 watermark.getRowtimeAttribute(),
                                 watermark.getWatermarkExpression().asSerializableString(DefaultSqlFactory.INSTANCE),
-                                Computations.delay(watermark.getWatermarkExpression(), resolved.getColumnNames().indexOf(watermark.getRowtimeAttribute()))
-                                        .map(Duration::toMillis).orElse(null)))
+                                Computations.delay(
+                                                watermark.getWatermarkExpression(),
+                                                resolved.getColumnNames().indexOf(watermark.getRowtimeAttribute()))
+                                        .map(Duration::toMillis)
+                                        .orElse(null)))
                         .findFirst()
                         .orElse(null),
                 resolved.getPrimaryKey()
@@ -143,7 +148,9 @@ public final class TableDefinitions {
         Schema.Builder schema = Schema.newBuilder();
         definition.columns().forEach(column -> {
             boolean isKey = keyed && column.equals(definition.columns().get(0));
-            schema.column(column.name(), DataTypes.of(SlipstreamTypes.toFlink(column.type()).copy(!isKey)));
+            schema.column(
+                    column.name(),
+                    DataTypes.of(SlipstreamTypes.toFlink(column.type()).copy(!isKey)));
             if (isKey) {
                 schema.primaryKey(column.name());
             }
@@ -172,7 +179,8 @@ public final class TableDefinitions {
         }
         // The type of an expression may have no text that parses, and Flink works it out again.
         String text = origin == Origin.COMPUTED ? type.asSummaryString() : type.asSerializableString();
-        return new FlinkSchema.Field(column.getName(), text, origin, source, column.getComment().orElse(null));
+        return new FlinkSchema.Field(
+                column.getName(), text, origin, source, column.getComment().orElse(null));
     }
 
     private static List<dev.millrace.core.type.Column> columns(ResolvedSchema schema) {

@@ -28,7 +28,7 @@ final class Aggregation {
 
     Aggregation(Rows input, Span span) {
         this.input = input.batched();
-this.flow = this.input.flow().aggregated(span);
+        this.flow = this.input.flow().aggregated(span);
         this.span = span;
     }
 

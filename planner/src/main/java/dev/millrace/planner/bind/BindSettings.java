@@ -1,4 +1,5 @@
 package dev.millrace.planner.bind;
+
 import java.util.OptionalLong;
 
 /**

@@ -68,7 +68,13 @@ public final class Binder {
 
     private Environment environment(boolean useEventTime) {
         return new Environment(
-                definitions, useEventTime, settings.batchMillis(), settings.currentDatabase(), Map.of(), List.of(), JoinHints.NONE);
+                definitions,
+                useEventTime,
+                settings.batchMillis(),
+                settings.currentDatabase(),
+                Map.of(),
+                List.of(),
+                JoinHints.NONE);
     }
 
     private static BoundQuery runnable(NamedRows result, Query query, OptionalLong rowLimit) {

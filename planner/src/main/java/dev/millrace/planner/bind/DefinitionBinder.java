@@ -51,7 +51,10 @@ final class DefinitionBinder {
         List<Column> columns =
                 definition instanceof Definition.Stored stored ? stored.declaredColumns() : definition.columns();
         if (!columns.equals(definition.columns())) {
-            rows = rows.project(columns.stream().map(definition.columns()::indexOf).map(rows.columns()::get).toList());
+            rows = rows.project(columns.stream()
+                    .map(definition.columns()::indexOf)
+                    .map(rows.columns()::get)
+                    .toList());
         }
         return new NamedRows(
                 rows,

@@ -1,8 +1,5 @@
 package dev.millrace.planner.bind;
-import java.util.OptionalLong;
 
-import java.util.Optional;
-import java.util.function.Function;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.Definitions;
 import dev.millrace.catalog.ObjectName;
@@ -13,6 +10,9 @@ import dev.millrace.sql.tree.QueryBody;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 record Environment(
         Definitions definitions,
         boolean useEventTime,
-OptionalLong batchMillis,
+        OptionalLong batchMillis,
         String database,
         Map<String, NamedRows> namedQueries,
         List<ObjectName> expanding,
@@ -40,14 +40,21 @@ OptionalLong batchMillis,
     /** The surroundings of what a SELECT with these hints holds. */
     Environment under(List<QueryBody.Hint> written) {
         return new Environment(
-                definitions, useEventTime, batchMillis, database, namedQueries, expanding, new JoinHints(written, hints));
+                definitions,
+                useEventTime,
+                batchMillis,
+                database,
+                namedQueries,
+                expanding,
+                new JoinHints(written, hints));
     }
 
     /** The surroundings of a derived stream's stored text. */
     Environment inside(Definition.DerivedStream stream) {
         List<ObjectName> deeper =
                 Stream.concat(expanding.stream(), Stream.of(stream.name())).toList();
-        return new Environment(definitions, useEventTime, batchMillis, stream.defaultDatabase(), Map.of(), deeper, JoinHints.NONE);
+        return new Environment(
+                definitions, useEventTime, batchMillis, stream.defaultDatabase(), Map.of(), deeper, JoinHints.NONE);
     }
 
     ObjectName qualify(QualifiedName name) {

@@ -1,5 +1,4 @@
 package dev.millrace.planner.bind;
-import java.util.OptionalLong;
 
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Span;
@@ -10,6 +9,7 @@ import dev.millrace.sql.tree.Name;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ sealed interface Flow {
     }
 
     /** A stream with no window. In micro-batch mode its batches serve as windows wherever one is needed. */
-record Plain(Name origin, OptionalLong batchMillis) implements Flow {
+    record Plain(Name origin, OptionalLong batchMillis) implements Flow {
         @Override
         public Flow from(Name origin) {
             return new Plain(origin, batchMillis);

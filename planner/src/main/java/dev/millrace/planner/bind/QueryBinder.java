@@ -86,7 +86,9 @@ final class QueryBinder {
     private NamedRows union(QueryBody.Union union) {
         List<NamedRows> bound = union.inputs().stream().map(this::body).toList();
         boolean windowed = bound.stream().anyMatch(input -> input.rows().flow() instanceof Flow.Windowed);
-        List<NamedRows> inputs = bound.stream().map(input -> windowed ? input.with(input.rows().batched()) : input).toList();
+        List<NamedRows> inputs = bound.stream()
+                .map(input -> windowed ? input.with(input.rows().batched()) : input)
+                .toList();
         NamedRows first = inputs.get(0);
         List<DataType> types = new ArrayList<>(first.rows().plan().types());
         Flow flow = first.rows().flow();

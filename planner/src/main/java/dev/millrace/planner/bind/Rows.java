@@ -1,6 +1,4 @@
 package dev.millrace.planner.bind;
-import dev.millrace.operator.window.WindowSpec;
-import java.util.Set;
 
 import dev.millrace.core.error.Span;
 import dev.millrace.core.type.DataType;
@@ -8,12 +6,14 @@ import dev.millrace.expression.Expr;
 import dev.millrace.expression.typing.Literals;
 import dev.millrace.operator.join.JoinKind;
 import dev.millrace.operator.sort.SortKey;
+import dev.millrace.operator.window.WindowSpec;
 import dev.millrace.planner.logical.Columns;
 import dev.millrace.planner.logical.Conditions;
 import dev.millrace.planner.logical.Plan;
 import dev.millrace.sql.tree.Name;
 import dev.millrace.sql.tree.Query;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -76,13 +76,15 @@ record Rows(Plan plan, Flow flow) {
 
     Rows sort(List<SortKey> keys, Query.@Nullable Limit limit, Span span) {
         Rows input = batched();
-input.flow.requireEnd(keys.isEmpty() ? "apply this LIMIT to" : "sort", span);
+        input.flow.requireEnd(keys.isEmpty() ? "apply this LIMIT to" : "sort", span);
         flow.requireBounded("sorted or limited");
         return new Rows(
-                new Plan.Sort(input.plan,
+                new Plan.Sort(
+                        input.plan,
                         keys,
                         limit == null ? 0 : limit.offset(),
-                        limit == null ? Plan.Sort.NO_LIMIT : limit.count()), input.flow);
+                        limit == null ? Plan.Sort.NO_LIMIT : limit.count()),
+                input.flow);
     }
 
     /** These rows once each. */

@@ -191,7 +191,8 @@ final class Subqueries {
             return new Expr.Input(
                     join(JoinKind.LEFT, subquery.input().project(columns), correlation, List.of(), span), value.type());
         }
-        Flow joined = rows.batched().flow().joinedWith(subquery.input().batched().flow());
+        Flow joined =
+                rows.batched().flow().joinedWith(subquery.input().batched().flow());
         if (!(joined instanceof Flow.Finite || subquery.input().flow() instanceof Flow.Finite)) {
             throw new MillraceException(
                     span,

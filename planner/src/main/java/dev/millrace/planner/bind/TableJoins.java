@@ -65,8 +65,8 @@ final class TableJoins {
         Flow.Finite flow = (Flow.Finite) table.flow();
         boolean keyed = table.plan()
                 .flatten()
-                .anyMatch(node -> node instanceof Plan.TableScan scan
-                        && scan.table().hasKey());
+                .anyMatch(node ->
+                        node instanceof Plan.TableScan scan && scan.table().hasKey());
         TableSide side = new TableSide(
                 Objects.requireNonNullElse(flow.hinted(), keyed ? TableSide.Method.LOOKUP : TableSide.Method.SNAPSHOT),
                 flow.origin().text(),

@@ -1,5 +1,4 @@
 package dev.millrace.planner.bind;
-import dev.millrace.planner.logical.PlanPrinter;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +13,7 @@ import dev.millrace.expression.typing.Literals;
 import dev.millrace.operator.window.WindowSpec;
 import dev.millrace.planner.logical.Columns;
 import dev.millrace.planner.logical.Plan;
+import dev.millrace.planner.logical.PlanPrinter;
 import dev.millrace.sql.tree.Expression;
 import dev.millrace.sql.tree.WindowClause;
 import java.time.LocalDate;
@@ -69,7 +69,8 @@ final class WindowBinder {
     }
 
     private void requireWholeBatches(WindowSpec window, long batchMillis) {
-        if (window.slideMillis() % batchMillis != 0 || (!window.isInfinite() && window.lengthMillis() % batchMillis != 0)) {
+        if (window.slideMillis() % batchMillis != 0
+                || (!window.isInfinite() && window.lengthMillis() % batchMillis != 0)) {
             throw new MillraceException(
                     clause.span(),
                     "in micro-batch mode, LENGTH and SLIDE must be multiples of the batch duration, "

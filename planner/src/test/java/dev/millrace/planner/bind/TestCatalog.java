@@ -1,5 +1,4 @@
 package dev.millrace.planner.bind;
-import java.util.OptionalLong;
 
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.Definitions;
@@ -18,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Definitions held in memory and made from CREATE statements, with the binding of one statement against them. */
 public final class TestCatalog implements Definitions {
@@ -49,7 +49,11 @@ public final class TestCatalog implements Definitions {
         while (parser.hasNext()) {
             Statement statement = parser.next(settings::get).statement();
             Binder binder = new Binder(
-                    this, new BindSettings(DATABASE, Boolean.parseBoolean(settings.get("streamsql.use.eventtime")), OptionalLong.empty()));
+                    this,
+                    new BindSettings(
+                            DATABASE,
+                            Boolean.parseBoolean(settings.get("streamsql.use.eventtime")),
+                            OptionalLong.empty()));
             if (statement instanceof Statement.Select select) {
                 last = binder.bindQuery(select.query());
             } else if (statement instanceof Statement.Insert insert) {

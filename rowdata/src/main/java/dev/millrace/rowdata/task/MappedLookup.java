@@ -10,7 +10,8 @@ import java.io.IOException;
 import java.util.List;
 
 /** A lookup whose rows pass through some functions. A row that one of them fails on fails the request. */
-public record MappedLookup(String table, Lookup lookup, List<BatchFunction> steps, EvaluationContext evaluation) implements Lookup {
+public record MappedLookup(String table, Lookup lookup, List<BatchFunction> steps, EvaluationContext evaluation)
+        implements Lookup {
     @Override
     public void verify() {
         lookup.verify();
@@ -18,7 +19,8 @@ public record MappedLookup(String table, Lookup lookup, List<BatchFunction> step
 
     @Override
     public Client connect() throws IOException {
-        List<BatchFunction.Running> functions = steps.stream().map(step -> step.open(evaluation)).toList();
+        List<BatchFunction.Running> functions =
+                steps.stream().map(step -> step.open(evaluation)).toList();
         Client client = lookup.connect();
         return new Client() {
             @Override
@@ -35,7 +37,8 @@ public record MappedLookup(String table, Lookup lookup, List<BatchFunction> step
                 }
                 if (!findings.byRow().isEmpty()) {
                     throw new MillraceException(
-                            "cannot read a row of " + table + ": " + findings.byRow().firstEntry().getValue().reason(),
+                            "cannot read a row of " + table + ": "
+                                    + findings.byRow().firstEntry().getValue().reason(),
                             "Mend the row, or the table's computed column.");
                 }
                 return mapped;

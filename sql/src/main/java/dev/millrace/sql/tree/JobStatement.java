@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A statement about jobs or applications. Names are those of the current application's jobs. */
-public sealed interface JobStatement  {
+public sealed interface JobStatement {
     /** What START does with the position and state that a job has. */
     enum From {
         WHERE_IT_STOPPED,

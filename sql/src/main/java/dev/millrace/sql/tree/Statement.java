@@ -1,7 +1,7 @@
 package dev.millrace.sql.tree;
 
-import dev.millrace.sql.FlinkText;
 import dev.millrace.core.error.Span;
+import dev.millrace.sql.FlinkText;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
