@@ -20,7 +20,8 @@ class JdbcIT extends JobFixture {
     void createBooks() {
         database = "library" + ++databases;
         mysql.execute("", "CREATE DATABASE " + database);
-        mysql.execute(database,
+        mysql.execute(
+                database,
                 "CREATE TABLE books (id INT PRIMARY KEY, title VARCHAR(20), shelf VARCHAR(3))",
                 "INSERT INTO books VALUES (1, '边城', 'a'), (2, 'Emma', 'A')",
                 "CREATE TABLE totals (title VARCHAR(20) PRIMARY KEY, days INT CHECK (days < 100))");
@@ -31,9 +32,12 @@ class JdbcIT extends JobFixture {
         produce("loans", "1,10");
         try (User user = new User(options())) {
             user.run(definitions(mysql.password()));
-            try (StreamingQuery scanned = user.watch("SELECT l.days, b.title FROM loans l LEFT JOIN books b ON b.id = l.book");
-                    StreamingQuery asked = user.watch("SELECT l.days, b.title FROM loans l LEFT JOIN books FOR SYSTEM_TIME AS OF l.arrived b ON b.id = l.book");
-                    StreamingQuery shelved = user.watch("SELECT l.days, b.title FROM loans l JOIN books FOR SYSTEM_TIME AS OF l.arrived b ON b.shelf = l.book")) {
+            try (StreamingQuery scanned =
+                            user.watch("SELECT l.days, b.title FROM loans l LEFT JOIN books b ON b.id = l.book");
+                    StreamingQuery asked = user.watch(
+                            "SELECT l.days, b.title FROM loans l LEFT JOIN books FOR SYSTEM_TIME AS OF l.arrived b ON b.id = l.book");
+                    StreamingQuery shelved = user.watch(
+                            "SELECT l.days, b.title FROM loans l JOIN books FOR SYSTEM_TIME AS OF l.arrived b ON b.shelf = l.book")) {
                 assertThat(rows(user, scanned)).containsExactly("10|边城");
                 assertThat(rows(user, asked)).containsExactly("10|边城");
 
@@ -51,8 +55,9 @@ class JdbcIT extends JobFixture {
     void aRestoredJobKeepsItsSnapshotAndUpdatesItsTarget() {
         produce("loans", "2,10");
         try (User user = new User(options())) {
-            user.start(definitions(mysql.password())
-                    + "INSERT INTO totals SELECT b.title, SUM(l.days) FROM loans l JOIN books b ON b.id = l.book GROUP BY b.title");
+            user.start(
+                    definitions(mysql.password())
+                            + "INSERT INTO totals SELECT b.title, SUM(l.days) FROM loans l JOIN books b ON b.id = l.book GROUP BY b.title");
             user.engine.settle();
             user.engine.checkpointJobs();
             mysql.execute(database, "DELETE FROM books");
@@ -73,13 +78,16 @@ class JdbcIT extends JobFixture {
                     "SELECT * FROM books",
                     "SELECT title FROM loans l JOIN books FOR SYSTEM_TIME AS OF l.arrived b ON b.id = l.book",
                     "INSERT INTO totals SELECT book, days FROM loans")) {
-                assertThat(user.error(statement)).contains("Access denied", "Check 'username'").doesNotContain("s3cret");
+                assertThat(user.error(statement))
+                        .contains("Access denied", "Check 'username'")
+                        .doesNotContain("s3cret");
             }
         }
     }
 
     private String definitions(String password) {
-        String connection = "'connector' = 'jdbc', 'url' = '%s', 'username' = '%s', 'password' = '%s'".formatted(mysql.url(database), mysql.user(), password);
+        String connection = "'connector' = 'jdbc', 'url' = '%s', 'username' = '%s', 'password' = '%s'"
+                .formatted(mysql.url(database), mysql.user(), password);
         return """
                 CREATE TABLE books (id STRING, title STRING, shelf STRING) WITH (%1$s, 'table-name' = 'books');
                 CREATE TABLE totals (title STRING PRIMARY KEY NOT ENFORCED, days INT) WITH (%1$s, 'table-name' = 'totals');
@@ -90,6 +98,8 @@ class JdbcIT extends JobFixture {
 
     private static List<String> rows(User user, StreamingQuery query) {
         user.engine.settle();
-        return query.drain().stream().flatMap(batch -> User.show(query.columns(), batch).stream()).toList();
+        return query.drain().stream()
+                .flatMap(batch -> User.show(query.columns(), batch).stream())
+                .toList();
     }
 }

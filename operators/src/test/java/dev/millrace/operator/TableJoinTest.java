@@ -3,9 +3,7 @@ package dev.millrace.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.function.ToIntFunction;
 import dev.millrace.core.batch.Batch;
-import dev.millrace.core.batch.Vector;
 import dev.millrace.core.connect.Lookup;
 import dev.millrace.core.type.DataType;
 import dev.millrace.core.value.Text;
@@ -45,6 +43,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -132,14 +131,22 @@ class TableJoinTest {
         List<Integer> keys = List.of(2, 0);
         TableJoin join = join(seed % 2 == 0 ? JoinKind.LEFT : JoinKind.INNER, keys, false, null);
         List<List<Object>> stream = rows(history, 300);
-        List<List<Object>> table = Stream.generate(() -> stream.get(history.random.nextInt(40))).limit(60).toList();
+        List<List<Object>> table = Stream.generate(() -> stream.get(history.random.nextInt(40)))
+                .limit(60)
+                .toList();
         Lookup scanning = () -> new Lookup.Client() {
             @Override
             public Lookup.Found find(Batch asked) {
-                List<List<Object>> wanted = IntStream.range(0, asked.size()).mapToObj(asked::row).toList();
-                ToIntFunction<List<Object>> keyOf = row -> wanted.indexOf(keys.stream().map(row::get).toList());
-                List<List<Object>> found = table.stream().filter(row -> keyOf.applyAsInt(row) >= 0).toList();
-                return Lookup.Found.of(Batch.ofRows(TYPES, found), found.stream().mapToInt(keyOf).toArray(), asked.size());
+                List<List<Object>> wanted =
+                        IntStream.range(0, asked.size()).mapToObj(asked::row).toList();
+                ToIntFunction<List<Object>> keyOf =
+                        row -> wanted.indexOf(keys.stream().map(row::get).toList());
+                List<List<Object>> found =
+                        table.stream().filter(row -> keyOf.applyAsInt(row) >= 0).toList();
+                return Lookup.Found.of(
+                        Batch.ofRows(TYPES, found),
+                        found.stream().mapToInt(keyOf).toArray(),
+                        asked.size());
             }
 
             @Override
@@ -317,8 +324,9 @@ class TableJoinTest {
 
         @Override
         public Found find(Batch keys) {
-            List<Object> asked =
-                    IntStream.range(0, keys.size()).mapToObj(keys.column(0)::boxed).toList();
+            List<Object> asked = IntStream.range(0, keys.size())
+                    .mapToObj(keys.column(0)::boxed)
+                    .toList();
             requests.add(asked);
             List<Object> present =
                     new ArrayList<>(asked.stream().filter(rows::containsKey).toList());

@@ -16,7 +16,9 @@ public final class FoundRows {
     private int size;
 
     public FoundRows(List<DataType> types, int keys) {
-        columns = types.stream().map(type -> Vector.create(type.storage(), keys + 1)).toList();
+        columns = types.stream()
+                .map(type -> Vector.create(type.storage(), keys + 1))
+                .toList();
         rowOfKey = Lookup.Found.missing(keys);
     }
 

@@ -70,13 +70,13 @@ record FlinkBlueprint(FlinkPlan plan, StoredData data, Settings settings) implem
     }
 
     /** Flink reads a TIMESTAMP as if it were in UTC, so it may be ahead by as much as a time zone is. */
-@Override
-public Duration futureTolerance() {
-return Duration.ofDays(1);
-}
+    @Override
+    public Duration futureTolerance() {
+        return Duration.ofDays(1);
+    }
 
-@Override
-public void checkTargets() {
+    @Override
+    public void checkTargets() {
         plan.writings().forEach(Writing::verify);
     }
 
@@ -138,7 +138,8 @@ public void checkTargets() {
     }
 
     private Duration idleTimeout(Reading reading) {
-        Map<String, String> options = reading.table() == null ? Map.of() : reading.table().table().options();
+        Map<String, String> options =
+                reading.table() == null ? Map.of() : reading.table().table().options();
         return SettingKeys.TABLE_IDLE_TIMEOUT
                 .in(options)
                 .or(() -> settings.get(SettingKeys.SOURCE_IDLE_TIMEOUT).filter(timeout -> !timeout.isZero()))
@@ -153,7 +154,10 @@ public void checkTargets() {
     /** A table that is read more than once has a number from its second reading on. */
     private String name(int position) {
         String name = plan.readings().get(position).name();
-        long earlier = plan.readings().stream().limit(position).filter(reading -> reading.name().equals(name)).count();
+        long earlier = plan.readings().stream()
+                .limit(position)
+                .filter(reading -> reading.name().equals(name))
+                .count();
         return earlier == 0 ? name : name + " " + (earlier + 1);
     }
 

@@ -91,7 +91,10 @@ return Receiver.holdState(lowering.stages.receivers());
      * @return the names under which its writers acknowledge a manual clock's probes
      */
     public List<String> writeTo(
-            StreamExecutionEnvironment environment, JobContext context, List<StreamAccess> streams, UnaryOperator<Target> asJob) {
+            StreamExecutionEnvironment environment,
+            JobContext context,
+            List<StreamAccess> streams,
+            UnaryOperator<Target> asJob) {
         List<JobAssembly.Output> outputs = IntStream.range(0, writings().size())
                 .mapToObj(position ->
                         writings().get(position).toOutput(target -> asJob.apply(LaterOutput.of(target, position))))
@@ -100,7 +103,8 @@ return Receiver.holdState(lowering.stages.receivers());
     }
 
     /** Adds a job whose results come to the caller. */
-    public CollectedResults collect(StreamExecutionEnvironment environment, JobContext context, List<StreamAccess> streams) {
+    public CollectedResults collect(
+            StreamExecutionEnvironment environment, JobContext context, List<StreamAccess> streams) {
         return new JobAssembly(environment, context, layout(context, streams), false).collect();
     }
 

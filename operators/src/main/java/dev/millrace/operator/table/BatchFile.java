@@ -75,7 +75,8 @@ public record BatchFile(String file, List<DataType> types) implements Serializab
 
     public Cursor open(long firstRow) throws IOException {
         Path path = new Path(file);
-        DataInputStream input = new DataInputStream(new BufferedInputStream(path.getFileSystem().open(path)));
+        DataInputStream input =
+                new DataInputStream(new BufferedInputStream(path.getFileSystem().open(path)));
         try {
             if (input.readByte() != VERSION || input.readInt() != typesHash()) {
                 throw new IOException("it is damaged, or another release wrote it");

@@ -51,7 +51,9 @@ final class CachingClient implements Lookup.Client {
     public Lookup.Found find(Batch keys) throws IOException {
         long now = clock.epochMillis();
         @Nullable Answer[] known = recall(keys, now);
-        int[] unknown = IntStream.range(0, known.length).filter(key -> known[key] == null).toArray();
+        int[] unknown = IntStream.range(0, known.length)
+                .filter(key -> known[key] == null)
+                .toArray();
         if (unknown.length > 0) {
             Lookup.Found found = table.find(keys.gather(unknown, unknown.length));
             for (int i = 0; i < unknown.length; i++) {

@@ -1,9 +1,8 @@
 package dev.millrace.operator.table;
 
-import dev.millrace.core.connect.FoundRows;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.RowNumbers;
-import dev.millrace.core.batch.Vector;
+import dev.millrace.core.connect.FoundRows;
 import dev.millrace.core.connect.Lookup;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.expression.EvaluationContext;

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param keysPerRequest the most that one request holds
  * @param cache null if every row is to see the table as it is now
  */
-public record LookupTable(Lookup lookup, int keysPerRequest, @Nullable Cache cache) implements Serializable {
+public record LookupTable(
+        Lookup lookup, int keysPerRequest, @Nullable Cache cache) implements Serializable {
     /**
      * For how long each subtask may use an answer again.
      *
@@ -19,7 +20,8 @@ public record LookupTable(Lookup lookup, int keysPerRequest, @Nullable Cache cac
      * @param rows how many it keeps at most. "No such row" counts as one
      * @param keepsMisses whether "no such row" is kept at all
      */
-    public record Cache(Duration timeToLive, Duration timeToIdle, int rows, boolean keepsMisses) implements Serializable {
+    public record Cache(Duration timeToLive, Duration timeToIdle, int rows, boolean keepsMisses)
+            implements Serializable {
         public Cache(Duration timeToLive, int rows) {
             this(timeToLive, timeToLive, rows, true);
         }

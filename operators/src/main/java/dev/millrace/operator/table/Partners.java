@@ -1,7 +1,7 @@
 package dev.millrace.operator.table;
 
-import dev.millrace.core.connect.Lookup;
 import dev.millrace.core.batch.Batch;
+import dev.millrace.core.connect.Lookup;
 import org.jspecify.annotations.Nullable;
 
 /**

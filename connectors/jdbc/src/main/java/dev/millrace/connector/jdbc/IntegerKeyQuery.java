@@ -46,7 +46,9 @@ final class IntegerKeyQuery implements KeyQuery {
                 && keys.get(0).actual() == ServerType.INTEGER
                 // MySQL takes 24 for the year 2024.
                 && !keys.get(0).typeName().equals("YEAR")
-                && keys.get(0).declared().isAnyOf(LogicalTypeFamily.INTEGER_NUMERIC, LogicalTypeFamily.CHARACTER_STRING);
+                && keys.get(0)
+                        .declared()
+                        .isAnyOf(LogicalTypeFamily.INTEGER_NUMERIC, LogicalTypeFamily.CHARACTER_STRING);
     }
 
     @Override

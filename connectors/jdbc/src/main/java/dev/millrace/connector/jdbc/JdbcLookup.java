@@ -1,9 +1,9 @@
 package dev.millrace.connector.jdbc;
 
+import dev.millrace.connector.jdbc.database.Session;
 import dev.millrace.connector.jdbc.value.ServerType;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.connect.Lookup;
-import dev.millrace.connector.jdbc.database.Session;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -37,19 +37,27 @@ record JdbcLookup(JdbcTable table, List<Integer> keys, List<Integer> columns) im
 
     private KeyQuery chooseQuery(Connection connection) throws SQLException {
         UnaryOperator<String> naming = table.naming(connection);
-        List<String> names = table.names(naming, columns).stream().map(name -> "t." + name).toList();
+        List<String> names =
+                table.names(naming, columns).stream().map(name -> "t." + name).toList();
         String selected = String.join(", ", names);
-        try (PreparedStatement describing = connection.prepareStatement("SELECT " + selected + " FROM " + table.quoted() + " t LIMIT 0");
+        try (PreparedStatement describing =
+                        connection.prepareStatement("SELECT " + selected + " FROM " + table.quoted() + " t LIMIT 0");
                 ResultSet none = describing.executeQuery()) {
             ResultSetMetaData actual = none.getMetaData();
             List<KeyQuery.Key> described = new ArrayList<>();
             for (int key : keys) {
                 int position = columns.indexOf(key);
-                described.add(new KeyQuery.Key(names.get(position), position, table.columns().getTypeAt(key),
-                        ServerType.of(actual, position + 1), actual.getColumnTypeName(position + 1)));
+                described.add(new KeyQuery.Key(
+                        names.get(position),
+                        position,
+                        table.columns().getTypeAt(key),
+                        ServerType.of(actual, position + 1),
+                        actual.getColumnTypeName(position + 1)));
             }
             KeyQuery.Shape shape = new KeyQuery.Shape(table, columns, selected, described);
-            return IntegerKeyQuery.suits(described) ? new IntegerKeyQuery(shape) : NumberedKeyQuery.of(shape, connection);
+            return IntegerKeyQuery.suits(described)
+                    ? new IntegerKeyQuery(shape)
+                    : NumberedKeyQuery.of(shape, connection);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.millrace.connector.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.connector.flink.TableSource;
+import dev.millrace.connector.jdbc.database.Session;
 import dev.millrace.connector.jdbc.snapshot.SnapshotFeed;
 import dev.millrace.connector.jdbc.snapshot.StoredSnapshot;
 import dev.millrace.core.batch.Batch;
@@ -10,7 +11,6 @@ import dev.millrace.core.connect.Decoder;
 import dev.millrace.core.connect.Feed;
 import dev.millrace.core.connect.Findings;
 import dev.millrace.core.connect.Messages;
-import dev.millrace.connector.jdbc.database.Session;
 import dev.millrace.rowdata.FlinkTypes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -81,14 +81,20 @@ record JdbcScan(JdbcOptions options, List<Integer> columns, OptionalLong limit) 
         JdbcOptions.Range range = options.range();
         return "SELECT " + (columns.isEmpty() ? "1" : String.join(", ", table.names(naming, columns)))
                 + " FROM " + table.quoted()
-                + (range == null ? "" : " WHERE " + naming.apply(range.column()) + " BETWEEN " + range.lower() + " AND " + range.upper())
+                + (range == null
+                        ? ""
+                        : " WHERE " + naming.apply(range.column()) + " BETWEEN " + range.lower() + " AND "
+                                + range.upper())
                 + (limit.isEmpty() ? "" : " LIMIT " + limit.getAsLong());
     }
 
     /** The statement ends with its connection. Closing it after a failure would first read all its remaining rows. */
     private StoredSnapshot store(Connection connection, String query, StoredSnapshot snapshot) throws SQLException {
         connection.setAutoCommit(false);
-        ResultSet results = options.table().database().streaming(connection, options.fetchRows()).executeQuery(query);
+        ResultSet results = options.table()
+                .database()
+                .streaming(connection, options.fetchRows())
+                .executeQuery(query);
         try {
             snapshot.write(batches -> {
                 try {

@@ -1,9 +1,9 @@
 package dev.millrace.connector.jdbc;
 
 import dev.millrace.connector.flink.TableSink;
+import dev.millrace.connector.jdbc.database.Session;
 import dev.millrace.core.batch.Changes;
 import dev.millrace.core.connect.Target;
-import dev.millrace.connector.jdbc.database.Session;
 import java.util.List;
 
 /** Appends to a table, or with a primary key replaces and deletes its rows. */

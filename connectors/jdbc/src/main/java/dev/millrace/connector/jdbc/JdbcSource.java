@@ -34,6 +34,8 @@ record JdbcSource(JdbcOptions options) implements TableSource {
     @Override
     public Optional<LookupTable> lookup(List<Integer> keys, List<Integer> columns) {
         return Optional.of(new LookupTable(
-                new JdbcLookup(options.table(), List.copyOf(keys), List.copyOf(columns)), KEYS_PER_REQUEST, options.cache()));
+                new JdbcLookup(options.table(), List.copyOf(keys), List.copyOf(columns)),
+                KEYS_PER_REQUEST,
+                options.cache()));
     }
 }

@@ -2,8 +2,8 @@ package dev.millrace.connector.jdbc;
 
 import dev.millrace.connector.jdbc.database.Database;
 import dev.millrace.connector.jdbc.database.Dialect;
-import dev.millrace.connector.jdbc.value.ResultReader;
 import dev.millrace.connector.jdbc.database.Session;
+import dev.millrace.connector.jdbc.value.ResultReader;
 import java.io.Serializable;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -24,7 +24,8 @@ import org.apache.flink.table.types.logical.RowType;
  * @param quoted as it goes into SQL
  * @param patience for how long a job waits for the server
  */
-record JdbcTable(Database database, String name, String quoted, RowType columns, ZoneId zone, Duration patience) implements Serializable {
+record JdbcTable(Database database, String name, String quoted, RowType columns, ZoneId zone, Duration patience)
+        implements Serializable {
     Dialect dialect() {
         return database.dialect();
     }
@@ -62,7 +63,8 @@ record JdbcTable(Database database, String name, String quoted, RowType columns,
                 existing.add(described.getColumnLabel(column));
             }
         }
-        return column -> dialect().quote(existing.contains(TableNames.folded(column)) ? TableNames.folded(column) : column);
+        return column ->
+                dialect().quote(existing.contains(TableNames.folded(column)) ? TableNames.folded(column) : column);
     }
 
     List<String> names(UnaryOperator<String> naming, List<Integer> positions) {

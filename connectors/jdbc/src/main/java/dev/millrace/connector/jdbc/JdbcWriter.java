@@ -1,14 +1,14 @@
 package dev.millrace.connector.jdbc;
 
-import dev.millrace.connector.jdbc.database.Database;
 import dev.millrace.connector.flink.DirectWriter;
+import dev.millrace.connector.jdbc.database.Database;
 import dev.millrace.connector.jdbc.database.Fault;
+import dev.millrace.connector.jdbc.database.Session;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.Changes;
 import dev.millrace.core.batch.RowNumbers;
 import dev.millrace.core.connect.Findings;
 import dev.millrace.core.connect.ProblemKind;
-import dev.millrace.connector.jdbc.database.Session;
 import dev.millrace.operator.key.KeyTable;
 import dev.millrace.operator.key.KeyWords;
 import java.sql.Connection;
@@ -49,13 +49,17 @@ final class JdbcWriter implements DirectWriter {
 
     /** Halves rows that the server rejects, until those at fault stand alone. */
     private void write(Batch rows, int start, int end, Findings findings) {
-        Optional<SQLException> rejection = session.run("write " + target.table().name(), connection -> commit(connection, rows, start, end));
+        Optional<SQLException> rejection =
+                session.run("write " + target.table().name(), connection -> commit(connection, rows, start, end));
         if (rejection.isEmpty()) {
             return;
         }
         if (end - start == 1) {
             Database database = target.table().database();
-            findings.setAside(start, ProblemKind.UNWRITABLE, database.dialect() + " rejected it: " + database.reason(rejection.get()));
+            findings.setAside(
+                    start,
+                    ProblemKind.UNWRITABLE,
+                    database.dialect() + " rejected it: " + database.reason(rejection.get()));
         } else {
             int middle = (start + end) >>> 1;
             write(rows, start, middle, findings);
@@ -75,7 +79,8 @@ final class JdbcWriter implements DirectWriter {
         try {
             // Deletions go first, so that one of 'a' cannot take away an 'A' that the server holds to be the same key.
             statements.delete(rows, IntStream.of(last).filter(withdraws).toArray());
-            statements.insert(rows, IntStream.of(last).filter(withdraws.negate()).toArray());
+            statements.insert(
+                    rows, IntStream.of(last).filter(withdraws.negate()).toArray());
             connection.commit();
             return Optional.empty();
         } catch (SQLException e) {
@@ -94,7 +99,8 @@ final class JdbcWriter implements DirectWriter {
             return all.toArray();
         }
         KeyTable keys = new KeyTable(target.primaryKey().size(), end - start);
-        int[] ids = keys.idsOf(rows.select(target.primaryKey()).gather(RowNumbers.range(start, end), end - start), scratch);
+        int[] ids =
+                keys.idsOf(rows.select(target.primaryKey()).gather(RowNumbers.range(start, end), end - start), scratch);
         int[] last = new int[keys.size()];
         for (int row = start; row < end; row++) {
             last[ids[row - start]] = row;

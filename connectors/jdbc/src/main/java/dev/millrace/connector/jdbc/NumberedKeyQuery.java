@@ -47,13 +47,17 @@ final class NumberedKeyQuery implements KeyQuery {
 
     static NumberedKeyQuery of(Shape shape, Connection connection) throws SQLException {
         boolean mysql = shape.table().dialect() == Dialect.MYSQL;
-        if ((mysql && !hasValuesLists(connection.getMetaData())) || !shape.keys().stream().allMatch(key -> joins(key, mysql))) {
+        if ((mysql && !hasValuesLists(connection.getMetaData()))
+                || !shape.keys().stream().allMatch(key -> joins(key, mysql))) {
             return new NumberedKeyQuery(shape, null);
         }
         List<String> conditions = new ArrayList<>();
         for (Key key : shape.keys()) {
             String asked = "k.k" + conditions.size();
-            conditions.add(mysql && key.actual() == ServerType.TEXT ? collated(shape, key, asked, connection) : key.name() + " = " + asked);
+            conditions.add(
+                    mysql && key.actual() == ServerType.TEXT
+                            ? collated(shape, key, asked, connection)
+                            : key.name() + " = " + asked);
         }
         return new NumberedKeyQuery(shape, String.join(" AND ", conditions));
     }
@@ -71,7 +75,9 @@ final class NumberedKeyQuery implements KeyQuery {
     /** A key that the column could not hold, such as 'x' for a uuid, fails the whole statement. It has no row. */
     private void find(Connection connection, Batch keys, int start, int end, FoundRows found) throws SQLException {
         try {
-            found.add(ask(connection, statement(end - start), keys, start, end), IntStream.range(start, end).toArray());
+            found.add(
+                    ask(connection, statement(end - start), keys, start, end),
+                    IntStream.range(start, end).toArray());
         } catch (SQLException e) {
             if (Fault.of(e) != Fault.BAD_ROW || (end - start == 1 && !isRefused(connection, keys, start))) {
                 throw e;
@@ -119,7 +125,8 @@ final class NumberedKeyQuery implements KeyQuery {
         String select = "SELECT " + shape.selected() + ", ";
         String table = shape.table().quoted() + " t";
         if (joinCondition == null) {
-            String condition = shape.keys().stream().map(key -> key.name() + " = ?").collect(Collectors.joining(" AND "));
+            String condition =
+                    shape.keys().stream().map(key -> key.name() + " = ?").collect(Collectors.joining(" AND "));
             return list(keys, key -> select + key + " FROM " + table + " WHERE " + condition, " UNION ALL ");
         }
         String opening = shape.table().dialect() == Dialect.MYSQL ? "ROW(" : "(";
@@ -141,7 +148,9 @@ final class NumberedKeyQuery implements KeyQuery {
     /** Whether a column of a VALUES list compares with the key's column just as a parameter would. */
     private static boolean joins(Key key, boolean mysql) {
         boolean whole = key.declared().is(LogicalTypeFamily.INTEGER_NUMERIC);
-        boolean text = mysql ? key.typeName().endsWith("CHAR") : List.of("text", "varchar").contains(key.typeName());
+        boolean text = mysql
+                ? key.typeName().endsWith("CHAR")
+                : List.of("text", "varchar").contains(key.typeName());
         return text
                 ? whole || key.declared().is(LogicalTypeFamily.CHARACTER_STRING)
                 : whole && key.actual() == ServerType.INTEGER;
@@ -153,14 +162,16 @@ final class NumberedKeyQuery implements KeyQuery {
      */
     private static String collated(Shape shape, Key key, String asked, Connection connection) throws SQLException {
         String column = "(SELECT " + key.name() + " FROM " + shape.table().quoted() + " t LIMIT 0)";
-        try (PreparedStatement statement = connection.prepareStatement("SELECT CHARSET(" + column + "), COLLATION(" + column + ")");
+        try (PreparedStatement statement =
+                        connection.prepareStatement("SELECT CHARSET(" + column + "), COLLATION(" + column + ")");
                 ResultSet described = statement.executeQuery()) {
             described.next();
             String converted = "CONVERT(" + asked + " USING " + Dialect.MYSQL.quote(described.getString(1)) + ")";
             String equal = key.name() + " = " + converted + " COLLATE " + Dialect.MYSQL.quote(described.getString(2));
             return described.getString(1).equals("utf8mb4")
                     ? equal
-                    : equal + " AND CONVERT(" + converted + " USING utf8mb4) = CONVERT(" + asked + " USING utf8mb4) COLLATE utf8mb4_bin";
+                    : equal + " AND CONVERT(" + converted + " USING utf8mb4) = CONVERT(" + asked
+                            + " USING utf8mb4) COLLATE utf8mb4_bin";
         }
     }
 }

@@ -44,7 +44,8 @@ final class WriteStatements {
             all.forEach(column -> addParameter(ServerType.OTHER, ""));
             return;
         }
-        try (PreparedStatement describing = connection.prepareStatement("SELECT " + String.join(", ", names) + " FROM " + table.quoted())) {
+        try (PreparedStatement describing =
+                connection.prepareStatement("SELECT " + String.join(", ", names) + " FROM " + table.quoted())) {
             ResultSetMetaData actual = describing.getMetaData();
             for (int column = 1; column <= all.size(); column++) {
                 addParameter(ServerType.of(actual, column), actual.getColumnTypeName(column));
@@ -102,11 +103,15 @@ final class WriteStatements {
     /** Without one, MySQL would add a row for each update. */
     private boolean hasUniqueKeyInMysql() throws SQLException {
         Map<String, Boolean> withinKey = new HashMap<>();
-        try (PreparedStatement showing = connection.prepareStatement("SHOW INDEX FROM " + table.quoted() + " WHERE Non_unique = 0");
+        try (PreparedStatement showing =
+                        connection.prepareStatement("SHOW INDEX FROM " + table.quoted() + " WHERE Non_unique = 0");
                 ResultSet parts = showing.executeQuery()) {
             while (parts.next()) {
                 String column = Dialect.MYSQL.quote(Objects.toString(parts.getString("Column_name"), ""));
-                withinKey.merge(parts.getString("Key_name"), keyNames().anyMatch(column::equalsIgnoreCase), Boolean::logicalAnd);
+                withinKey.merge(
+                        parts.getString("Key_name"),
+                        keyNames().anyMatch(column::equalsIgnoreCase),
+                        Boolean::logicalAnd);
             }
         }
         return withinKey.containsValue(true);
@@ -115,7 +120,8 @@ final class WriteStatements {
     private MillraceException noUniqueKey() {
         return new MillraceException(
                 "cannot write " + table.name() + " in " + table.database() + ": it has no primary or unique key on "
-                        + String.join(", ", table.select(primaryKey).getFieldNames()) + ", so a row could not replace another",
+                        + String.join(", ", table.select(primaryKey).getFieldNames())
+                        + ", so a row could not replace another",
                 "Add that key in the database, or declare the PRIMARY KEY that the table has there.");
     }
 
@@ -131,7 +137,8 @@ final class WriteStatements {
                 .collect(Collectors.joining(", "));
         return mysql
                 ? insert + " ON DUPLICATE KEY UPDATE " + updates
-                : insert + " ON CONFLICT (" + keyNames().collect(Collectors.joining(", ")) + ") DO UPDATE SET " + updates;
+                : insert + " ON CONFLICT (" + keyNames().collect(Collectors.joining(", ")) + ") DO UPDATE SET "
+                        + updates;
     }
 
     private Stream<String> keyNames() {
@@ -139,7 +146,8 @@ final class WriteStatements {
     }
 
     private void addParameter(ServerType actual, String typeName) {
-        parameters.add(new Parameter(table.dialect(), table.columns().getTypeAt(parameters.size()), actual, typeName, table.zone()));
+        parameters.add(new Parameter(
+                table.dialect(), table.columns().getTypeAt(parameters.size()), actual, typeName, table.zone()));
     }
 
     private void execute(String sql, List<Integer> columns, Batch rows, int[] chosen) throws SQLException {

@@ -40,7 +40,8 @@ record Declared(DeclaredTable table) {
             map.put(options.get(index), options.get(index + 1));
         }
         RowType type = (RowType) LogicalTypeParser.parse("ROW<" + columns + ">", Declared.class.getClassLoader());
-        return new Declared(new DeclaredTable("t", type, key, List.of(), map, Map.of(), ZoneId.of("Asia/Shanghai"), JobClock.MACHINE));
+        return new Declared(new DeclaredTable(
+                "t", type, key, List.of(), map, Map.of(), ZoneId.of("Asia/Shanghai"), JobClock.MACHINE));
     }
 
     static Batch batch(List<DataType> types, String... rows) {
@@ -48,11 +49,14 @@ record Declared(DeclaredTable table) {
         for (String row : rows) {
             List<Object> values = new ArrayList<>();
             for (String cell : row.split("\\|", -1)) {
-                values.add(cell.equals("NULL") ? null : switch (types.get(values.size()).storage()) {
-                    case BYTES -> Text.of(cell);
-                    case DOUBLE -> Double.valueOf(cell);
-                    default -> Long.valueOf(cell);
-                });
+                values.add(
+                        cell.equals("NULL")
+                                ? null
+                                : switch (types.get(values.size()).storage()) {
+                                    case BYTES -> Text.of(cell);
+                                    case DOUBLE -> Double.valueOf(cell);
+                                    default -> Long.valueOf(cell);
+                                });
             }
             boxed.add(values);
         }
@@ -86,7 +90,8 @@ record Declared(DeclaredTable table) {
         scan.prepare(directory.toString());
         Feed feed = scan.feed(directory.toString());
         List<Batch> batches = new ArrayList<>();
-        try (Feed.Survey survey = feed.survey(); Feed.Reader reader = feed.read()) {
+        try (Feed.Survey survey = feed.survey();
+                Feed.Reader reader = feed.read()) {
             reader.assign(0, 0);
             long end = survey.finalPositions().orElseThrow().get(0);
             for (long position = 0; position < end; ) {
@@ -99,7 +104,9 @@ record Declared(DeclaredTable table) {
     }
 
     static List<String> text(List<Batch> batches) {
-        return batches.stream().flatMap(batch -> IntStream.range(0, batch.size()).mapToObj(row -> text(batch, row))).toList();
+        return batches.stream()
+                .flatMap(batch -> IntStream.range(0, batch.size()).mapToObj(row -> text(batch, row)))
+                .toList();
     }
 
     Lookup lookup(Integer... keys) {
@@ -135,6 +142,8 @@ record Declared(DeclaredTable table) {
     }
 
     private static String text(Batch batch, int row) {
-        return batch.row(row).stream().map(value -> Objects.toString(value, "NULL")).collect(Collectors.joining("|"));
+        return batch.row(row).stream()
+                .map(value -> Objects.toString(value, "NULL"))
+                .collect(Collectors.joining("|"));
     }
 }

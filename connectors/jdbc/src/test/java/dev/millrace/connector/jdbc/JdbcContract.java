@@ -62,7 +62,15 @@ abstract class JdbcContract {
     }
 
     final Declared declare(String columns, List<Integer> key, String... options) {
-        List<String> all = new ArrayList<>(List.of("url", server.url(database), "table-name", "t", "username", server.user(), "password", server.password()));
+        List<String> all = new ArrayList<>(List.of(
+                "url",
+                server.url(database),
+                "table-name",
+                "t",
+                "username",
+                server.user(),
+                "password",
+                server.password()));
         all.addAll(List.of(options));
         return Declared.of(columns, key, all);
     }
@@ -75,20 +83,39 @@ abstract class JdbcContract {
 
     @Test
     final void aScanReadsOnlyWhatIsAskedFor() throws IOException {
-        sql("CREATE TABLE t (id INT PRIMARY KEY, userName VARCHAR(20))", "INSERT INTO t VALUES (1, '林夏'), (2, NULL), (3, ''), (4, 'd')");
+        sql(
+                "CREATE TABLE t (id INT PRIMARY KEY, userName VARCHAR(20))",
+                "INSERT INTO t VALUES (1, '林夏'), (2, NULL), (3, ''), (4, 'd')");
         Declared table = declare("id INT, userName STRING, absent INT", NO_KEY);
-        assertThat(Declared.text(table.batches(directory, List.of(1, 0), OptionalLong.empty()))).containsExactly("林夏|1", "NULL|2", "|3", "d|4");
-        assertThat(Declared.text(table.batches(directory, List.of(), OptionalLong.of(3)))).hasSize(3);
+        assertThat(Declared.text(table.batches(directory, List.of(1, 0), OptionalLong.empty())))
+                .containsExactly("林夏|1", "NULL|2", "|3", "d|4");
+        assertThat(Declared.text(table.batches(directory, List.of(), OptionalLong.of(3))))
+                .hasSize(3);
         assertThat(error(() -> table.scan(directory))).contains("absent", "Declare only columns");
-        assertThat(declare("id INT", NO_KEY, "scan.partition.column", "id", "scan.partition.num", "2", "scan.partition.lower-bound", "2", "scan.partition.upper-bound", "3")
-                .scan(directory)).containsExactly("2", "3");
+        assertThat(declare(
+                                "id INT",
+                                NO_KEY,
+                                "scan.partition.column",
+                                "id",
+                                "scan.partition.num",
+                                "2",
+                                "scan.partition.lower-bound",
+                                "2",
+                                "scan.partition.upper-bound",
+                                "3")
+                        .scan(directory))
+                .containsExactly("2", "3");
     }
 
     @Test
     final void aTypeMayDifferIfNothingIsLost() throws IOException {
-        sql("CREATE TABLE t (id BIGINT, age VARCHAR(5), price DECIMAL(9, 2))", "INSERT INTO t VALUES (15001000010, '22', 3.50)");
-        assertThat(declare("id STRING, age INT, price DOUBLE", NO_KEY).scan(directory)).containsExactly("15001000010|22|3.5");
-        assertThat(error(() -> declare("id INT", NO_KEY).scan(directory))).contains("column id of t is declared INT", "15001000010");
+        sql(
+                "CREATE TABLE t (id BIGINT, age VARCHAR(5), price DECIMAL(9, 2))",
+                "INSERT INTO t VALUES (15001000010, '22', 3.50)");
+        assertThat(declare("id STRING, age INT, price DOUBLE", NO_KEY).scan(directory))
+                .containsExactly("15001000010|22|3.5");
+        assertThat(error(() -> declare("id INT", NO_KEY).scan(directory)))
+                .contains("column id of t is declared INT", "15001000010");
         assertThat(error(() -> declare("price BIGINT", NO_KEY).scan(directory))).contains("column price", "3.50");
         assertThat(error(() -> declare("age DATE", NO_KEY).scan(directory))).contains("column age");
     }
@@ -100,7 +127,8 @@ abstract class JdbcContract {
         Declared table = declare(columns, NO_KEY);
         try (Target.Writer writer = table.writer()) {
             Findings findings = new Findings();
-            writer.write(table.batches(directory, table.all(), OptionalLong.empty()).get(0), findings);
+            writer.write(
+                    table.batches(directory, table.all(), OptionalLong.empty()).get(0), findings);
             assertThat(findings.byRow()).isEmpty();
             String nulls = String.join("|", Collections.nCopies(table.all().size(), "NULL"));
             assertThat(table.scan(directory)).containsExactly(expected, nulls, expected, nulls);
@@ -114,7 +142,8 @@ abstract class JdbcContract {
         sql("CREATE TABLE t (a INT, b VARCHAR(9), c DECIMAL(5, 0), n INT)");
         Random random = new Random(7);
         List<String> rows = IntStream.range(0, 600)
-                .mapToObj(n -> (random.nextInt(200) - 50) + "|k'?\\" + random.nextInt(3) + "|" + random.nextInt(2) + "|" + n)
+                .mapToObj(n ->
+                        (random.nextInt(200) - 50) + "|k'?\\" + random.nextInt(3) + "|" + random.nextInt(2) + "|" + n)
                 .toList();
         Declared table = declare("a INT, b STRING, c DECIMAL(5, 0), n INT", NO_KEY);
         try (Target.Writer writer = table.writer()) {
@@ -122,13 +151,24 @@ abstract class JdbcContract {
         }
         for (int width = 1; width <= 3; width++) {
             long parts = width;
-            String[] keys = Stream.generate(() -> Stream.of(random.nextInt(260) - 80, "k'?\\" + random.nextInt(4), random.nextInt(2))
-                            .limit(parts).map(String::valueOf).collect(Collectors.joining("|")))
-                    .limit(300).distinct().toArray(String[]::new);
-            try (Lookup.Client client = table.lookup(table.all().subList(0, width).toArray(Integer[]::new)).connect()) {
-                assertThat(table.find(client, keys)).isEqualTo(Stream.of(keys)
-                        .map(key -> rows.stream().filter(row -> row.startsWith(key + "|")).sorted().collect(Collectors.joining(" ")))
-                        .toList());
+            String[] keys = Stream.generate(
+                            () -> Stream.of(random.nextInt(260) - 80, "k'?\\" + random.nextInt(4), random.nextInt(2))
+                                    .limit(parts)
+                                    .map(String::valueOf)
+                                    .collect(Collectors.joining("|")))
+                    .limit(300)
+                    .distinct()
+                    .toArray(String[]::new);
+            try (Lookup.Client client = table.lookup(
+                            table.all().subList(0, width).toArray(Integer[]::new))
+                    .connect()) {
+                assertThat(table.find(client, keys))
+                        .isEqualTo(Stream.of(keys)
+                                .map(key -> rows.stream()
+                                        .filter(row -> row.startsWith(key + "|"))
+                                        .sorted()
+                                        .collect(Collectors.joining(" ")))
+                                .toList());
             }
         }
     }
@@ -175,14 +215,18 @@ abstract class JdbcContract {
 
     @Test
     final void anUpdatedKeyIsNeverDeletedOnTheWay() throws IOException {
-        sql("CREATE TABLE t (id INT PRIMARY KEY, n INT)", "INSERT INTO t VALUES (1, 0)",
-                "CREATE TABLE child (id INT, FOREIGN KEY (id) REFERENCES t (id) ON DELETE CASCADE)", "INSERT INTO child VALUES (1)");
+        sql(
+                "CREATE TABLE t (id INT PRIMARY KEY, n INT)",
+                "INSERT INTO t VALUES (1, 0)",
+                "CREATE TABLE child (id INT, FOREIGN KEY (id) REFERENCES t (id) ON DELETE CASCADE)",
+                "INSERT INTO child VALUES (1)");
         Declared table = declare("id INT, n INT", FIRST);
         try (Target.Writer writer = table.writer()) {
             table.write(writer, "1|1|2");
             table.write(writer, "1|1|3", "1|2|0");
         }
-        assertThat(server.query(database, "SELECT n FROM t JOIN child USING (id)")).containsExactly("2");
+        assertThat(server.query(database, "SELECT n FROM t JOIN child USING (id)"))
+                .containsExactly("2");
     }
 
     @Test
@@ -217,10 +261,15 @@ abstract class JdbcContract {
                 List.of("username", database, "password", "s3cret-word"), "Have the privilege granted",
                 List.of("table-name", "nowhere"), "correct 'table-name'",
                 List.of("url", server.url("nowhere")), "Create the database",
-                List.of("url", url.replace(":" + server.port(), ":" + closedPort) + (url.contains("?") ? "&" : "?") + "password=s3cret"), "Connection refused");
+                List.of(
+                                "url",
+                                url.replace(":" + server.port(), ":" + closedPort) + (url.contains("?") ? "&" : "?")
+                                        + "password=s3cret"),
+                        "Connection refused");
         causes.forEach((options, cause) -> {
             Declared table = declare("id INT", NO_KEY, options.toArray(String[]::new));
-            for (ThrowingCallable use : List.<ThrowingCallable>of(() -> table.scan(directory), table.lookup(0)::verify, table.sink()::verify)) {
+            for (ThrowingCallable use : List.<ThrowingCallable>of(
+                    () -> table.scan(directory), table.lookup(0)::verify, table.sink()::verify)) {
                 assertThat(error(use)).contains(cause, DatabaseServer.HOST).doesNotContain("s3cret", server.password());
             }
         });

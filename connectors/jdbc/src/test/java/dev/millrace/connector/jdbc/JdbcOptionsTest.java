@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.operator.table.LookupTable;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,18 +22,23 @@ class JdbcOptionsTest {
             lookup.cache|FULL|one of none, partial
             """)
     void whatCannotWorkIsRefusedAndNoPasswordShows(String key, String value, String expected) {
-            assertThat(JdbcContract.error(declare(key, value)::notices)).contains(expected).doesNotContain("s3cret");
+        assertThat(JdbcContract.error(declare(key, value)::notices))
+                .contains(expected)
+                .doesNotContain("s3cret");
     }
 
     @Test
     void aTablesIdentityHoldsNoPassword() {
-        assertThat(new JdbcConnector().identity(declare("url", "jdbc:mysql://root:s3cret/x@db/shop?password=s3cret").table()))
+        assertThat(new JdbcConnector()
+                        .identity(declare("url", "jdbc:mysql://root:s3cret/x@db/shop?password=s3cret")
+                                .table()))
                 .containsEntry("url", "jdbc:mysql://db:3306/shop");
     }
 
     @Test
     void optionsWithoutEffectAreToldOf() {
-        assertThat(declare("scan.fetch-size", "-2147483648", "username", "u").notices()).isEmpty();
+        assertThat(declare("scan.fetch-size", "-2147483648", "username", "u").notices())
+                .isEmpty();
         assertThat(declare("sink.max-retries", "3", "usernam", "u").notices())
                 .satisfiesExactly(
                         notice -> assertThat(notice).contains("'sink.max-retries'", "no effect"),
@@ -45,8 +49,17 @@ class JdbcOptionsTest {
     void bothSpellingsOfTheCacheAreHonoured() {
         assertThat(cache()).isNull();
         assertThat(cache("lookup.cache.max-rows", "9")).isEqualTo(new LookupTable.Cache(Duration.ofSeconds(10), 9));
-        assertThat(cache("lookup.cache", "PARTIAL", "lookup.partial-cache.max-rows", "9", "lookup.partial-cache.expire-after-write", "1 min",
-                        "lookup.partial-cache.expire-after-access", "5 s", "lookup.partial-cache.cache-missing-key", "false"))
+        assertThat(cache(
+                        "lookup.cache",
+                        "PARTIAL",
+                        "lookup.partial-cache.max-rows",
+                        "9",
+                        "lookup.partial-cache.expire-after-write",
+                        "1 min",
+                        "lookup.partial-cache.expire-after-access",
+                        "5 s",
+                        "lookup.partial-cache.cache-missing-key",
+                        "false"))
                 .isEqualTo(new LookupTable.Cache(Duration.ofMinutes(1), Duration.ofSeconds(5), 9, false));
     }
 
@@ -63,10 +76,18 @@ class JdbcOptionsTest {
     }
 
     private static LookupTable.Cache cache(String... options) {
-        return declare(options).source().lookup(List.of(0), List.of(0)).orElseThrow().cache();
+        return declare(options)
+                .source()
+                .lookup(List.of(0), List.of(0))
+                .orElseThrow()
+                .cache();
     }
 
     private static Declared declare(String... options) {
-        return Declared.of("id INT", List.of(), Stream.concat(Stream.of("url", "jdbc:mysql://db/shop", "table-name", "t"), Stream.of(options)).toList());
+        return Declared.of(
+                "id INT",
+                List.of(),
+                Stream.concat(Stream.of("url", "jdbc:mysql://db/shop", "table-name", "t"), Stream.of(options))
+                        .toList());
     }
 }

@@ -35,19 +35,36 @@ class MySqlIT extends JdbcContract {
 
     @Test
     void aUserWhoHasNeverLoggedInNeedsNoTlsUnlessTheUrlObjects() throws IOException {
-        sql("CREATE TABLE t (id INT)", "INSERT INTO t VALUES (1)", createUser(database, "pass-1"), "GRANT SELECT ON t TO " + database);
+        sql(
+                "CREATE TABLE t (id INT)",
+                "INSERT INTO t VALUES (1)",
+                createUser(database, "pass-1"),
+                "GRANT SELECT ON t TO " + database);
         String plain = server.url(database).split("\\?")[0];
         String url = plain + "?useUnicode=true&characterEncoding=utf-8&useSSL=false";
-        Function<String, Declared> at = each -> declare("id INT", NO_KEY, "url", each, "username", database, "password", "pass-1", "driver", "com.mysql.jdbc.Driver");
-        assertThat(error(() -> at.apply(url + "&allowPublicKeyRetrieval=false").scan(directory))).contains("serverRSAPublicKeyFile");
-        assertThat(error(() -> at.apply(plain + "?sslMode=VERIFY_IDENTITY").scan(directory))).contains("TLS parameters");
+        Function<String, Declared> at = each -> declare(
+                "id INT",
+                NO_KEY,
+                "url",
+                each,
+                "username",
+                database,
+                "password",
+                "pass-1",
+                "driver",
+                "com.mysql.jdbc.Driver");
+        assertThat(error(() -> at.apply(url + "&allowPublicKeyRetrieval=false").scan(directory)))
+                .contains("serverRSAPublicKeyFile");
+        assertThat(error(() -> at.apply(plain + "?sslMode=VERIFY_IDENTITY").scan(directory)))
+                .contains("TLS parameters");
         assertThat(at.apply(url).scan(directory)).containsExactly("1");
         assertThat(at.apply(plain).scan(directory)).containsExactly("1");
     }
 
     @Test
     void everyTypeComesBackAsItWas() throws IOException {
-        sql("CREATE TABLE t (a TINYINT(1), b BIGINT UNSIGNED, c FLOAT, d DOUBLE, e DECIMAL(9, 2), f DATE, g TIME(3), h DATETIME(6),"
+        sql(
+                "CREATE TABLE t (a TINYINT(1), b BIGINT UNSIGNED, c FLOAT, d DOUBLE, e DECIMAL(9, 2), f DATE, g TIME(3), h DATETIME(6),"
                         + " i TIMESTAMP(3) NULL, j VARBINARY(9), k JSON, l ENUM('x', 'y'), m YEAR, n BIT(1), o TEXT CHARSET gbk, `p``?{` TINYINT(1))",
                 "INSERT INTO t VALUES (1, 18446744073709551615, 1.5, 0.1, -3.25, '1000-01-01', '01:00:00.5', '2024-03-10 02:30:00.000001',"
                         + " '2024-03-10 02:30:00', 'raw', '[\"é\"]', 'y', 2024, 1, '林夏', 9)",
@@ -61,8 +78,14 @@ class MySqlIT extends JdbcContract {
     @Test
     void aZeroDateNamesItsColumnAndTheWayOut() throws IOException {
         sql("SET sql_mode = ''", "CREATE TABLE t (born DATETIME)", "INSERT INTO t VALUES ('0000-00-00')");
-        assertThat(error(() -> declare("born TIMESTAMP", NO_KEY).scan(directory))).contains("column born", "CONVERT_TO_NULL");
-        assertThat(declare("born TIMESTAMP", NO_KEY, "url", server.url(database) + "&zeroDateTimeBehavior=CONVERT_TO_NULL").scan(directory))
+        assertThat(error(() -> declare("born TIMESTAMP", NO_KEY).scan(directory)))
+                .contains("column born", "CONVERT_TO_NULL");
+        assertThat(declare(
+                                "born TIMESTAMP",
+                                NO_KEY,
+                                "url",
+                                server.url(database) + "&zeroDateTimeBehavior=CONVERT_TO_NULL")
+                        .scan(directory))
                 .containsExactly("NULL");
     }
 
@@ -76,11 +99,13 @@ class MySqlIT extends JdbcContract {
         "CHAR(9) COLLATE utf8mb3_bin, '', a|1, ''",
         "TEXT COLLATE latin1_general_ci, a|1, a|1, ''"
     })
-    void theColumnsCollationDecidesWhatAKeyFinds(String type, String capital, String padded, String accented) throws IOException {
+    void theColumnsCollationDecidesWhatAKeyFinds(String type, String capital, String padded, String accented)
+            throws IOException {
         sql("CREATE TABLE t (id " + type + ", n INT, KEY (id(5)))", "INSERT INTO t VALUES ('a', 1), ('?', 2)");
         Declared table = declare("id STRING, n INT", NO_KEY);
         try (Lookup.Client client = table.lookup(0).connect()) {
-            assertThat(table.find(client, "a", "A", "a ", "á", "😀")).containsExactly("a|1", capital, padded, accented, "");
+            assertThat(table.find(client, "a", "A", "a ", "á", "😀"))
+                    .containsExactly("a|1", capital, padded, accented, "");
         }
     }
 
@@ -101,7 +126,8 @@ class MySqlIT extends JdbcContract {
     @Test
     void aUserWhoMayOnlyInsertCanAppendAndNaNIsSetAside() throws IOException {
         sql("CREATE TABLE t (x DOUBLE)", createUser(database, "pass-1"), "GRANT INSERT ON t TO " + database);
-        Declared table = declare("x DOUBLE", NO_KEY, "username", database, "password", "pass-1", "table-name", database + ".t");
+        Declared table =
+                declare("x DOUBLE", NO_KEY, "username", database, "password", "pass-1", "table-name", database + ".t");
         try (Target.Writer writer = table.writer()) {
             assertThat(table.write(writer, "1.5", "NaN").byRow()).containsOnlyKeys(1);
         }
@@ -109,6 +135,9 @@ class MySqlIT extends JdbcContract {
     }
 
     private List<String> connections() {
-        return server.query("", "SELECT id FROM information_schema.processlist WHERE db = '" + database + "' AND command = 'Sleep' AND state = ''");
+        return server.query(
+                "",
+                "SELECT id FROM information_schema.processlist WHERE db = '" + database
+                        + "' AND command = 'Sleep' AND state = ''");
     }
 }

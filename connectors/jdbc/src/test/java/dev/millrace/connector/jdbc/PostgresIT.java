@@ -18,7 +18,8 @@ class PostgresIT extends JdbcContract {
 
     @Override
     void dropConnections() {
-        server.execute("", "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = '" + database + "'");
+        server.execute(
+                "", "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = '" + database + "'");
     }
 
     @Override
@@ -28,7 +29,8 @@ class PostgresIT extends JdbcContract {
 
     @Test
     void everyTypeComesBackAsItWas() throws IOException {
-        sql("CREATE TABLE t (a boolean, b numeric(30, 1), c real, d date, e time(3), f timestamp, g timestamptz, h timestamptz, i bytea,"
+        sql(
+                "CREATE TABLE t (a boolean, b numeric(30, 1), c real, d date, e time(3), f timestamp, g timestamptz, h timestamptz, i bytea,"
                         + " j jsonb, k uuid, l int[], m text[], \"Mixed\" smallint)",
                 "INSERT INTO t VALUES (true, 1e20, 1.5, '1000-01-01', '01:00:00.5', '2024-03-10 02:30:00.000001', '1970-01-01 00:00:01Z',"
                         + " '1970-01-01 00:00:01Z', 'raw', '[\"é\"]', '00000000-0000-0000-0000-000000000001', '{1,NULL}', '{\"a,b\"}', 9)",
@@ -43,7 +45,10 @@ class PostgresIT extends JdbcContract {
     @Test
     void aKeyThatTheColumnCannotHoldFindsNothing() throws IOException {
         String id = "00000000-0000-0000-0000-000000000001";
-        sql("CREATE SCHEMA shop", "CREATE TABLE shop.\"Items\" (id uuid PRIMARY KEY, name text)", "INSERT INTO shop.\"Items\" VALUES ('" + id + "', 'a')");
+        sql(
+                "CREATE SCHEMA shop",
+                "CREATE TABLE shop.\"Items\" (id uuid PRIMARY KEY, name text)",
+                "INSERT INTO shop.\"Items\" VALUES ('" + id + "', 'a')");
         Declared table = declare("id STRING", NO_KEY, "table-name", "SHOP.\"Items\"");
         try (Lookup.Client client = table.lookup(0).connect()) {
             assertThat(table.find(client, "x", id, "")).containsExactly("", id, "");
@@ -56,7 +61,10 @@ class PostgresIT extends JdbcContract {
 
     @Test
     void aViewThatFailsIsAnErrorAndNotAMiss() throws IOException {
-        sql("CREATE TABLE u (id text, n int)", "INSERT INTO u VALUES ('a', 0)", "CREATE VIEW t AS SELECT id, 1 / n AS n FROM u");
+        sql(
+                "CREATE TABLE u (id text, n int)",
+                "INSERT INTO u VALUES ('a', 0)",
+                "CREATE VIEW t AS SELECT id, 1 / n AS n FROM u");
         Declared table = declare("id STRING, n INT", NO_KEY);
         try (Lookup.Client client = table.lookup(0).connect()) {
             assertThat(error(() -> table.find(client, "a"))).contains("division by zero");

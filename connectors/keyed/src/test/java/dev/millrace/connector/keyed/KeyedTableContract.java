@@ -4,11 +4,11 @@ import static dev.millrace.connector.keyed.TestTable.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.core.batch.Batch;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.ObjectName;
 import dev.millrace.catalog.TableLayout;
 import dev.millrace.connector.Connector;
+import dev.millrace.core.batch.Batch;
 import dev.millrace.core.connect.Findings;
 import dev.millrace.core.connect.Lookup;
 import dev.millrace.core.connect.ProblemKind;

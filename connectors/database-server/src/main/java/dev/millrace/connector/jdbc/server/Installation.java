@@ -25,7 +25,8 @@ record Installation(String program, Pattern version, String condaPackage, String
     Path programs() throws IOException {
         Optional<Path> installed = onPath(program);
         if (installed.isPresent()
-                && version.matcher(Programs.run(List.of(installed.get().toString(), "--version"))).find()) {
+                && version.matcher(Programs.run(List.of(installed.get().toString(), "--version")))
+                        .find()) {
             return installed.get().toRealPath().resolveSibling("");
         }
         Path prefix = cache().resolve(condaPackage + "-" + condaVersion);
@@ -42,8 +43,8 @@ record Installation(String program, Pattern version, String condaPackage, String
             return;
         }
         Path micromamba = onPath("micromamba")
-                .orElseThrow(() -> new NotInstalledException("neither a suitable " + program
-                        + " nor micromamba, which would install it, is on the PATH"));
+                .orElseThrow(() -> new NotInstalledException(
+                        "neither a suitable " + program + " nor micromamba, which would install it, is on the PATH"));
         Files.createDirectories(cache());
         try (FileChannel lockFile = FileChannel.open(
                         Path.of(prefix + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
@@ -52,8 +53,17 @@ record Installation(String program, Pattern version, String condaPackage, String
                 Programs.remove(prefix);
                 String wanted = condaPackage + "=" + condaVersion;
                 try {
-                    Programs.run(List.of(micromamba.toString(), "create", "--yes", "--quiet", "--prefix", prefix.toString(),
-                            "--override-channels", "--channel", "conda-forge", wanted));
+                    Programs.run(List.of(
+                            micromamba.toString(),
+                            "create",
+                            "--yes",
+                            "--quiet",
+                            "--prefix",
+                            prefix.toString(),
+                            "--override-channels",
+                            "--channel",
+                            "conda-forge",
+                            wanted));
                 } catch (IOException e) {
                     throw new NotInstalledException("micromamba could not install " + wanted + ": " + e.getMessage());
                 }

@@ -47,13 +47,24 @@ public final class PostgresServer extends DatabaseServer {
         if (Installation.AS_ROOT) {
             Programs.run(List.of("chown", "-R", UNPRIVILEGED, directory.toString()));
         }
-        Programs.run(program("initdb", "--username=" + user(), "--pwfile=" + passwordFile, "--auth=scram-sha-256",
-                "--encoding=UTF8", "--no-locale", "--no-sync"));
+        Programs.run(program(
+                "initdb",
+                "--username=" + user(),
+                "--pwfile=" + passwordFile,
+                "--auth=scram-sha-256",
+                "--encoding=UTF8",
+                "--no-locale",
+                "--no-sync"));
     }
 
     @Override
     List<String> command() {
-        return program("postgres", "--listen-addresses=" + HOST, "--port=" + port(), "--unix-socket-directories=", "--fsync=off");
+        return program(
+                "postgres",
+                "--listen-addresses=" + HOST,
+                "--port=" + port(),
+                "--unix-socket-directories=",
+                "--fsync=off");
     }
 
     /** KILL would leave its shared memory and its other processes behind. */
@@ -67,7 +78,10 @@ public final class PostgresServer extends DatabaseServer {
         if (Installation.AS_ROOT) {
             command.addAll(List.of("setpriv", "--reuid=" + UNPRIVILEGED, "--regid=65534", "--clear-groups"));
         }
-        command.addAll(List.of(programs.resolve(name).toString(), "-D", directory.resolve("data").toString()));
+        command.addAll(List.of(
+                programs.resolve(name).toString(),
+                "-D",
+                directory.resolve("data").toString()));
         command.addAll(List.of(options));
         return command;
     }

@@ -37,8 +37,17 @@ public record Database(JdbcUrl url, Map<String, String> properties) implements S
             "useLocalSessionState", "true");
 
     /** Values arrive as the server holds them, and text as UTF-8, whatever the URL says. */
-    private static final Map<String, String> MYSQL_FIXED =
-            Map.of("characterSetResults", "UTF-8", "tinyInt1isBit", "false", "yearIsDateType", "false", "autoReconnect", "false", "processEscapeCodesForPrepStmts", "false");
+    private static final Map<String, String> MYSQL_FIXED = Map.of(
+            "characterSetResults",
+            "UTF-8",
+            "tinyInt1isBit",
+            "false",
+            "yearIsDateType",
+            "false",
+            "autoReconnect",
+            "false",
+            "processEscapeCodesForPrepStmts",
+            "false");
 
     private static final Map<String, String> POSTGRESQL_DEFAULTS = Map.of(
             "connectTimeout", "" + CONNECT_SECONDS,
@@ -94,7 +103,8 @@ public record Database(JdbcUrl url, Map<String, String> properties) implements S
      */
     public MillraceException explain(String action, SQLException failure) {
         return new MillraceException(
-                "cannot " + action + " in " + this + ": " + reason(failure), Fault.of(failure).remedy());
+                "cannot " + action + " in " + this + ": " + reason(failure),
+                Fault.of(failure).remedy());
     }
 
     /** What the server or the driver said, without any password. */

@@ -6,7 +6,12 @@ import java.util.List;
 
 /** A kind of server: its driver, and how it quotes names. */
 public enum Dialect {
-    MYSQL("MySQL", "jdbc:mysql:", 3306, "`", List.of("com.mysql.cj.jdbc.Driver", "com.mysql.jdbc.Driver", "org.gjt.mm.mysql.Driver")),
+    MYSQL(
+            "MySQL",
+            "jdbc:mysql:",
+            3306,
+            "`",
+            List.of("com.mysql.cj.jdbc.Driver", "com.mysql.jdbc.Driver", "org.gjt.mm.mysql.Driver")),
     POSTGRESQL("PostgreSQL", "jdbc:postgresql:", 5432, "\"", List.of("org.postgresql.Driver"));
 
     private final String title;
@@ -50,7 +55,10 @@ public enum Dialect {
     /** Not through DriverManager, which sees only the system class loader's drivers and puts the URL in its errors. */
     Driver driver() throws SQLException {
         try {
-            return Class.forName(driverNames.get(0)).asSubclass(Driver.class).getConstructor().newInstance();
+            return Class.forName(driverNames.get(0))
+                    .asSubclass(Driver.class)
+                    .getConstructor()
+                    .newInstance();
         } catch (ReflectiveOperationException e) {
             throw new SQLException("its driver is not on the class path", e);
         }

@@ -9,11 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What a failure means, from its SQLSTATE and, where MySQL's is vague, its error number. */
 public enum Fault {
-    UNREACHABLE("Check the host and the port, and that the server is running and accepts connections from this machine."),
+    UNREACHABLE(
+            "Check the host and the port, and that the server is running and accepts connections from this machine."),
     /** A deadlock, a lock that is held too long, too many connections, or a server that has become a replica. */
     BUSY("Try again when the server is less busy, and check that it takes writes if the job makes any."),
     LOGIN("Check 'username' and 'password', and that the user may log in from this machine."),
-    PUBLIC_KEY("Connect with TLS, or name the server's key in serverRSAPublicKeyFile, or take allowPublicKeyRetrieval=false out of the url."),
+    PUBLIC_KEY(
+            "Connect with TLS, or name the server's key in serverRSAPublicKeyFile, or take allowPublicKeyRetrieval=false out of the url."),
     TLS("Make the url's TLS parameters and certificates agree with the server's."),
     NO_DATABASE("Create the database, or correct its name."),
     NO_TABLE("Create the table there, or correct 'table-name'. Declaring a table does not create it."),
@@ -35,7 +37,8 @@ public enum Fault {
             return PUBLIC_KEY;
         }
         if (causes(first).anyMatch(cause -> cause instanceof java.security.GeneralSecurityException)
-                || String.valueOf(first.getMessage()).matches("(?s).*(SSL Connection required|does not support SSL).*")) {
+                || String.valueOf(first.getMessage())
+                        .matches("(?s).*(SSL Connection required|does not support SSL).*")) {
             return TLS;
         }
         return switch (first.getErrorCode()) {
@@ -55,7 +58,8 @@ public enum Fault {
         return this == UNREACHABLE || this == BUSY;
     }
 
-    @Nullable String remedy() {
+    @Nullable
+    String remedy() {
         return remedy;
     }
 
@@ -64,7 +68,9 @@ public enum Fault {
         Throwable telling = original(failure);
         Fault fault = of(failure);
         if (fault == UNREACHABLE || fault == TLS) {
-            telling = causes(telling).filter(cause -> cause.getMessage() != null).reduce(telling, (outer, inner) -> inner);
+            telling = causes(telling)
+                    .filter(cause -> cause.getMessage() != null)
+                    .reduce(telling, (outer, inner) -> inner);
         }
         String line = String.valueOf(telling.getMessage()).lines().findFirst().orElse("");
         return telling instanceof UnknownHostException ? "unknown host " + line : line;
@@ -94,7 +100,9 @@ public enum Fault {
 
     /** A batch's own message may quote all its rows. */
     private static SQLException original(SQLException failure) {
-        return failure instanceof BatchUpdateException && failure.getCause() instanceof SQLException cause ? cause : failure;
+        return failure instanceof BatchUpdateException && failure.getCause() instanceof SQLException cause
+                ? cause
+                : failure;
     }
 
     private static Stream<Throwable> causes(Throwable failure) {

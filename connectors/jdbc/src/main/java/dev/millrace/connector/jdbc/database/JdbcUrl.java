@@ -44,8 +44,14 @@ public record JdbcUrl(Dialect dialect, String text) implements Serializable {
     public List<String> addresses() {
         String hosts = part(2);
         if (hosts.contains("(")) {
-            return NAMED_HOST.matcher(hosts).results().map(named -> named.group(1) + ":" + parameter("port")
-                    .map(port -> port.split("\\D", -1)[0]).orElse("" + dialect.defaultPort())).toList();
+            return NAMED_HOST
+                    .matcher(hosts)
+                    .results()
+                    .map(named -> named.group(1) + ":"
+                            + parameter("port")
+                                    .map(port -> port.split("\\D", -1)[0])
+                                    .orElse("" + dialect.defaultPort()))
+                    .toList();
         }
         List<String> addresses = new ArrayList<>();
         for (String address : hosts.split(",", -1)) {
@@ -60,11 +66,15 @@ public record JdbcUrl(Dialect dialect, String text) implements Serializable {
     }
 
     public List<String> hosts() {
-        return addresses().stream().map(address -> address.substring(0, address.lastIndexOf(':'))).toList();
+        return addresses().stream()
+                .map(address -> address.substring(0, address.lastIndexOf(':')))
+                .toList();
     }
 
     public Optional<String> parameter(String name) {
-        return PARAMETER.matcher(text).results()
+        return PARAMETER
+                .matcher(text)
+                .results()
                 .filter(parameter -> parameter.group(1).equalsIgnoreCase(name))
                 .map(parameter -> parameter.group(2))
                 .findFirst();
@@ -74,9 +84,12 @@ public record JdbcUrl(Dialect dialect, String text) implements Serializable {
     List<String> secrets() {
         Stream<String> written = Stream.concat(
                 Stream.of(part(1).split(":", 2)).skip(1),
-                PARAMETER.matcher(text).results()
+                PARAMETER
+                        .matcher(text)
+                        .results()
                         .filter(parameter -> Secrets.isSecret(parameter.group(1)))
-                        .flatMap(parameter -> Stream.of(parameter.group(2), parameter.group(2).split("[,)]", -1)[0])));
+                        .flatMap(parameter ->
+                                Stream.of(parameter.group(2), parameter.group(2).split("[,)]", -1)[0])));
         return written.flatMap(secret -> Stream.of(secret, decoded(secret))).toList();
     }
 

@@ -82,10 +82,10 @@ public final class Session implements AutoCloseable {
         if (open != null) {
             try {
                 if (idle) {
- open.close();
- } else {
- open.abort(Runnable::run);
- }
+                    open.close();
+                } else {
+                    open.abort(Runnable::run);
+                }
             } catch (SQLException e) {
                 // It is gone already.
             }

@@ -4,12 +4,8 @@ import dev.millrace.connector.flink.PullReader;
 import dev.millrace.core.connect.Feed;
 import dev.millrace.core.connect.Messages;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** Replays a stored snapshot, and ends. Joins wait for all of it. */
 public record SnapshotFeed(StoredSnapshot snapshot) implements Feed {
@@ -20,7 +16,8 @@ public record SnapshotFeed(StoredSnapshot snapshot) implements Feed {
 
     @Override
     public Reader read() {
-        return new PullReader((partition, position, bookmark) -> new Cursor(snapshot.replay(position)), Duration.ofDays(1));
+        return new PullReader(
+                (partition, position, bookmark) -> new Cursor(snapshot.replay(position)), Duration.ofDays(1));
     }
 
     private record Extent(long rows) implements Survey {

@@ -29,7 +29,6 @@ import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.types.logical.DecimalType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
-import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +58,8 @@ public final class Coercion {
         this.zone = zone;
         conversion = Conversion.of(type);
         times = ValueReader.of(DataType.TIMESTAMP, zone);
-        elements = type.is(LogicalTypeRoot.ARRAY) ? new Coercion(type.getChildren().get(0), zone) : null;
+        elements =
+                type.is(LogicalTypeRoot.ARRAY) ? new Coercion(type.getChildren().get(0), zone) : null;
     }
 
     /** The box that a batch holds, or null if the type cannot hold the value. */
@@ -67,7 +67,8 @@ public final class Coercion {
         try {
             return switch (type.getTypeRoot()) {
                 case CHAR, VARCHAR -> Text.of(text(value));
-                case BINARY, VARBINARY -> value instanceof byte[] bytes ? Text.of(bytes) : Text.of(as(String.class, value));
+                case BINARY, VARBINARY ->
+                    value instanceof byte[] bytes ? Text.of(bytes) : Text.of(as(String.class, value));
                 case BOOLEAN -> truth(value) ? 1L : 0L;
                 case TINYINT -> (long) number(value).byteValueExact();
                 case SMALLINT -> (long) number(value).shortValueExact();
@@ -77,12 +78,15 @@ public final class Coercion {
                 case DECIMAL -> decimal(value, (DecimalType) type);
                 case DATE -> day(value);
                 case TIME_WITHOUT_TIME_ZONE ->
-                    (value instanceof String text ? LocalTime.parse(text.strip()) : as(LocalTime.class, value)).toNanoOfDay()
+                    (value instanceof String text ? LocalTime.parse(text.strip()) : as(LocalTime.class, value))
+                                    .toNanoOfDay()
                             / NANOS_PER_MILLI;
                 case TIMESTAMP_WITHOUT_TIME_ZONE -> conversion.toBox(TimestampData.fromLocalDateTime(wallClock(value)));
                 case TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
                     conversion.toBox(TimestampData.fromInstant(
-                            value instanceof Instant instant ? instant : wallClock(value).atZone(zone).toInstant()));
+                            value instanceof Instant instant
+                                    ? instant
+                                    : wallClock(value).atZone(zone).toInstant()));
                 case ARRAY -> array(as(List.class, value));
                 default -> null;
             };
@@ -95,8 +99,9 @@ public final class Coercion {
     public MillraceException misfit(String table, String column, Object value) {
         String shown = value instanceof byte[] bytes ? bytes.length + " bytes" : "'" + value + "'";
         return new MillraceException(
-                "column " + column + " of " + table + " is declared " + type.copy(true).asSummaryString()
-                        + ", which cannot hold its value " + (shown.length() > 60 ? shown.substring(0, 60) + "…" : shown),
+                "column " + column + " of " + table + " is declared "
+                        + type.copy(true).asSummaryString() + ", which cannot hold its value "
+                        + (shown.length() > 60 ? shown.substring(0, 60) + "…" : shown),
                 "Declare it with the type that it has in the database.");
     }
 
@@ -129,7 +134,10 @@ public final class Coercion {
         } else if (value instanceof BigDecimal number) {
             return number;
         }
-        BigDecimal parsed = new BigDecimal(value instanceof Number ? value.toString() : as(String.class, value).strip());
+        BigDecimal parsed = new BigDecimal(
+                value instanceof Number
+                        ? value.toString()
+                        : as(String.class, value).strip());
         // Scaling 1e999999999 would take minutes.
         require(Math.abs((long) parsed.scale()) <= MOST_DIGITS);
         return parsed;
@@ -151,9 +159,12 @@ public final class Coercion {
 
     private static Object decimal(Object value, DecimalType type) {
         BigDecimal scaled = number(value)
-                .setScale(type.getScale(), value instanceof BigDecimal ? RoundingMode.HALF_UP : RoundingMode.UNNECESSARY);
+                .setScale(
+                        type.getScale(), value instanceof BigDecimal ? RoundingMode.HALF_UP : RoundingMode.UNNECESSARY);
         require(scaled.precision() <= type.getPrecision());
-        return type.getPrecision() > DataType.Decimal.MAX_LONG_PRECISION ? scaled : (Object) scaled.unscaledValue().longValue();
+        return type.getPrecision() > DataType.Decimal.MAX_LONG_PRECISION
+                ? scaled
+                : (Object) scaled.unscaledValue().longValue();
     }
 
     private long day(Object value) {

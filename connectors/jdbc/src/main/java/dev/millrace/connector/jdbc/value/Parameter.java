@@ -59,7 +59,8 @@ public final class Parameter {
         if (box == null) {
             statement.setNull(index, Types.OTHER);
         } else if (array) {
-            statement.setArray(index, statement.getConnection().createArrayOf(elementTypeName(), elements((List<?>) box)));
+            statement.setArray(
+                    index, statement.getConnection().createArrayOf(elementTypeName(), elements((List<?>) box)));
         } else if (toText) {
             statement.setString(index, box.toString());
         } else {
@@ -73,7 +74,9 @@ public final class Parameter {
     }
 
     private @Nullable Object[] elements(List<?> boxes) throws SQLException {
-        @Nullable Object[] values = element.is(LogicalTypeFamily.BINARY_STRING) ? new byte[boxes.size()][] : new Object[boxes.size()];
+        @Nullable
+        Object[] values =
+                element.is(LogicalTypeFamily.BINARY_STRING) ? new byte[boxes.size()][] : new Object[boxes.size()];
         for (int index = 0; index < values.length; index++) {
             values[index] = boxes.get(index) == null ? null : value(boxes.get(index));
         }

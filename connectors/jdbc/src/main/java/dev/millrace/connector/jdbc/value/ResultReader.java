@@ -86,7 +86,8 @@ public final class ResultReader {
                     throw e;
                 }
                 throw new MillraceException(
-                        "cannot read column " + columns.getFieldNames().get(column) + " of " + table + ": " + e.getMessage(),
+                        "cannot read column " + columns.getFieldNames().get(column) + " of " + table + ": "
+                                + e.getMessage(),
                         "Correct the value. For MySQL's zero dates, zeroDateTimeBehavior=CONVERT_TO_NULL in the url reads them as NULL.");
             }
         }
@@ -106,7 +107,8 @@ public final class ResultReader {
         LogicalType type = columns.getTypeAt(index - 1);
         boolean text = type.is(LogicalTypeFamily.CHARACTER_STRING);
         if ((text && actual == ServerType.TEXT)
-                || (type.is(LogicalTypeFamily.BINARY_STRING) && (actual == ServerType.BYTES || actual == ServerType.BITS))) {
+                || (type.is(LogicalTypeFamily.BINARY_STRING)
+                        && (actual == ServerType.BYTES || actual == ServerType.BITS))) {
             return (row, values) -> copyBytes(row.getBytes(index), (BytesVector) values);
         }
         Coercion coercion = new Coercion(type, zones.wallClock());
@@ -114,30 +116,36 @@ public final class ResultReader {
             return integers(index, type.getTypeRoot(), coercion);
         }
         // MySQL's TIME may be negative or longer than a day.
-        ServerType fetched = text && (actual == ServerType.TIME || actual == ServerType.ARRAY) ? ServerType.TEXT : actual;
-        boolean shifted = actual == ServerType.SHOWN_INSTANT && !zones.connection().equals(zones.wallClock());
+        ServerType fetched =
+                text && (actual == ServerType.TIME || actual == ServerType.ARRAY) ? ServerType.TEXT : actual;
+        boolean shifted =
+                actual == ServerType.SHOWN_INSTANT && !zones.connection().equals(zones.wallClock());
         return (row, values) -> {
             Object value = fetched.fetch(row, index);
             if (value == null) {
                 values.appendNull();
                 return Long.BYTES;
             }
-            Object box = coercion.box(shifted ? ((LocalDateTime) value).atZone(zones.connection()).toInstant() : value);
+            Object box = coercion.box(
+                    shifted ? ((LocalDateTime) value).atZone(zones.connection()).toInstant() : value);
             if (box == null) {
                 throw misfit(index, coercion, value);
             }
             values.appendBoxed(box);
-            return box instanceof Text bytes ? bytes.length() : Long.BYTES * (box instanceof List<?> list ? list.size() : 1);
+            return box instanceof Text bytes
+                    ? bytes.length()
+                    : Long.BYTES * (box instanceof List<?> list ? list.size() : 1);
         };
     }
 
     private Copier integers(int index, LogicalTypeRoot root, Coercion coercion) {
-        int spareBits = Long.SIZE - switch (root) {
-            case TINYINT -> Byte.SIZE;
-            case SMALLINT -> Short.SIZE;
-            case INTEGER -> Integer.SIZE;
-            default -> Long.SIZE;
-        };
+        int spareBits = Long.SIZE
+                - switch (root) {
+                    case TINYINT -> Byte.SIZE;
+                    case SMALLINT -> Short.SIZE;
+                    case INTEGER -> Integer.SIZE;
+                    default -> Long.SIZE;
+                };
         return (row, values) -> {
             long value = row.getLong(index);
             if (value == 0 && row.wasNull()) {

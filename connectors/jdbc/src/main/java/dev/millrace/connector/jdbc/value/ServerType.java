@@ -69,7 +69,8 @@ public enum ServerType {
     }
 
     /** The value as {@link Coercion} takes it, except that a SHOWN_INSTANT is its wall clock. */
-    @Nullable Object fetch(ResultSet row, int column) throws SQLException {
+    @Nullable
+    Object fetch(ResultSet row, int column) throws SQLException {
         Object value = switch (this) {
             case INTEGER -> row.getLong(column);
             case DECIMAL -> row.getBigDecimal(column);

@@ -46,10 +46,12 @@ class StoredSnapshotTest {
             }
             assertThat(expected).isEqualTo(9);
         }
-        assertThatThrownBy(() -> new StoredSnapshot(directory.toString(), List.of(DataType.STRING)).replay(0)).hasMessageContaining("damaged");
+        assertThatThrownBy(() -> new StoredSnapshot(directory.toString(), List.of(DataType.STRING)).replay(0))
+                .hasMessageContaining("damaged");
     }
 
     private static Batch rows(long start, long end) {
-        return Batch.ofRows(TYPES, LongStream.range(start, end).mapToObj(List::of).toList());
+        return Batch.ofRows(
+                TYPES, LongStream.range(start, end).mapToObj(List::of).toList());
     }
 }
