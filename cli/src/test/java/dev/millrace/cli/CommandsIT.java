@@ -53,6 +53,17 @@ class CommandsIT {
     }
 
     @Test
+    void aPrintTableWritesAmongTheResults() throws Exception {
+        Launch.Ended ended = run("./millrace run -e \"$1\"", """
+                CREATE TABLE g (n INT) WITH ('connector' = 'datagen',
+                  'fields.n.kind' = 'sequence', 'fields.n.start' = '1', 'fields.n.end' = '2');
+                CREATE TABLE p (n INT) WITH ('connector' = 'print', 'print-identifier' = 'p');
+                CREATE TABLE b (n INT) WITH ('connector' = 'blackhole');
+                EXECUTE STATEMENT SET BEGIN INSERT INTO p SELECT * FROM g; INSERT INTO b SELECT * FROM g; END""");
+        assertThat(ended.results()).matches("(p(:\\d+)?> )\\+I\\[1]\n\\1\\+I\\[2]\n");
+    }
+
+    @Test
     void printsAnUpdatingResultAsItsChanges() throws Exception {
         Launch.Ended ended = run("seq 2 | ./millrace run --input t=- --format csv -e \"$1\"", """
                 CREATE TABLE t (n INT) WITH ('connector' = 'kafka', 'topic' = 't', 'format' = 'csv',

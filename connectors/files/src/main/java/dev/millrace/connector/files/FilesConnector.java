@@ -140,7 +140,7 @@ public final class FilesConnector implements Connector.ForFiles {
                 .anyMatch(file -> file.isLog()
                         && file.written() != null
                         // The later outputs of a statement set add to the name.
-&& (file.written().job() + "-").startsWith(job + "-"));
+                        && (file.written().job() + "-").startsWith(job + "-"));
     }
 
     @Override

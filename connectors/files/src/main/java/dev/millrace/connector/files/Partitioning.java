@@ -134,7 +134,7 @@ public record Partitioning(List<Column> columns, String defaultName) implements 
 
     private String name(Column column, @Nullable Object value) {
         String text = value == null ? "" : ValueText.of(column.type(), value);
-        String name = escape(column.name()) + "=" + (escape(text.isEmpty() ? defaultName : text));
+        String name = escape(column.name()) + "=" + escape(text.isEmpty() ? defaultName : text);
         if (name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
             throw unwritable(column, "makes a directory name of more than " + MAX_NAME_BYTES + " bytes");
         } else if (text.equals(defaultName)) {

@@ -137,6 +137,15 @@ class ForeignFilesTest {
     }
 
     @Test
+    void parquetsTimeOfDayIsReadAsMilliseconds() throws IOException {
+        writeParquet(
+                "optional int32 a (TIME(MILLIS,true)); optional int64 b (TIME(MICROS,false));",
+                row -> row.append("a", 1500).append("b", 2_500_999L));
+        assertThat(read(Kind.PARQUET, new Column("a", DataType.INT), new Column("b", DataType.INT)))
+                .containsExactly(1500L, 2500L);
+    }
+
+    @Test
     void parquetsOlderListsAndMapsAreRead() throws IOException {
         writeParquet("""
                 optional group hive (LIST) { repeated group bag { optional int32 array_element; } }
