@@ -105,6 +105,28 @@ class MySqlCdcIT extends JobFixture {
     }
 
     @Test
+    void aTableWithADeclaredKeyIsCopiedAndCounted() {
+        try (User user = new User(options())) {
+            user.run(
+                    cdcTable(
+                            "members",
+                            "id INT, name STRING, origin STRING METADATA FROM 'table_name' VIRTUAL, PRIMARY KEY (id) NOT ENFORCED"));
+            user.start(
+                    "CREATE TABLE copies (id INT, name STRING, origin STRING) STORED AS ES; INSERT INTO copies SELECT * FROM members");
+            try (StreamingQuery count = user.watch("SELECT count(*) FROM members")) {
+                sql(
+                        "UPDATE members SET id = 3 WHERE id = 1",
+                        "UPDATE members SET name = 'Bo' WHERE id = 2",
+                        "INSERT INTO members VALUES (4, NULL)");
+
+                assertThat(changes(user, count)).last().isEqualTo("+3");
+                assertThat(user.settled("SELECT * FROM copies ORDER BY id"))
+                        .containsExactly("2|Bo|members", "3|林夏|members", "4|NULL|members");
+            }
+        }
+    }
+
+    @Test
     void aWrongPasswordFailsTheStatementAndATruncateTheQuery() {
         try (User user = new User(options())) {
             user.run(definitions());

@@ -3,7 +3,10 @@ package dev.millrace.connector.jdbc.cdc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -58,6 +61,41 @@ class SchemaChangeIT extends OnMySql {
         sql("UPDATE t SET n2 = '{\"k\": [\"p\"]}'", "DELETE FROM t");
         later.catchUp();
         assertThat(later.rows()).isEmpty();
+    }
+
+    /** Every column is an INT, so no check of types would catch a value that is taken from the wrong one. */
+    @Test
+    void placesColumnsAsTheServerDoesThroughRandomAlterations() throws IOException {
+        sql("CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT)", "INSERT INTO t VALUES (1, 2, 3)");
+        Follower follower = follow(COLUMNS);
+        Random random = new Random(11);
+        int added = 0;
+        for (int step = 0; step < 30; step++) {
+            List<String> untouched = new ArrayList<>(sorted("SELECT COLUMN_NAME FROM information_schema.COLUMNS"
+                    + " WHERE TABLE_SCHEMA = DATABASE() AND TABLE_NAME = 't'"));
+            Collections.shuffle(untouched, random);
+            List<String> anchors = new ArrayList<>(List.of("id", "a", "b"));
+            List<String> clauses = new ArrayList<>();
+            for (String column : untouched.subList(0, 1 + random.nextInt(3))) {
+                String anchor = anchors.get(random.nextInt(anchors.size()));
+                String place = List.of("", " FIRST", anchor.equals(column) ? "" : " AFTER " + anchor)
+                        .get(random.nextInt(3));
+                String fresh = "n" + ++added;
+                int choice = random.nextInt(column.startsWith("n") ? 4 : 2);
+                clauses.add(
+                        switch (choice) {
+                            case 0 -> "ADD " + fresh + " INT DEFAULT -" + added + place;
+                            case 1 -> "MODIFY " + column + " INT" + place;
+                            case 2 -> "CHANGE " + column + " " + fresh + " INT" + place;
+                            default -> "DROP " + column;
+                        });
+                anchors.addAll(choice % 2 == 0 ? List.of(fresh) : List.of());
+            }
+            sql("ALTER TABLE t " + String.join(", ", clauses), "UPDATE t SET a = a + 10, b = b + 100");
+        }
+        follower.catchUp();
+
+        assertThat(follower.rows()).containsExactly("1,302,3003");
     }
 
     @ParameterizedTest
