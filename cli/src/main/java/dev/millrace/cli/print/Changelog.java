@@ -23,7 +23,7 @@ public final class Changelog {
                 .toList();
     }
 
-    /** @param changes rows whose last column holds their kinds */
+    /** Takes rows whose last column holds their kinds. */
     public static Batch rows(Batch changes) {
         long[] kinds = Changes.kinds(changes);
         BytesVector symbols = new BytesVector(changes.size());

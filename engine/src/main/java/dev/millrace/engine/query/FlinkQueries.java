@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 public final class FlinkQueries {
     private FlinkQueries() {}
 
-    /** @param touchesRows false spares the embedded broker from starting, and the sandbox from refusing a server */
+    /** Unless the statement touches rows, the embedded broker does not start and the sandbox refuses no server. */
     public static FlinkCommand read(
             FlinkText text, Surroundings surroundings, Settings settings, StoredData data, boolean touchesRows) {
         return FlinkSession.read(

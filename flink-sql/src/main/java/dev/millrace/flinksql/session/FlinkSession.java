@@ -33,6 +33,7 @@ public final class FlinkSession {
     private final TableEnvironmentImpl environment;
     private final CatalogAdapter catalog;
 
+    @SuppressWarnings("deprecation") // Its successor takes only a catalog that a factory can make from options.
     private FlinkSession(Surroundings surroundings, Configuration configuration, Tables tables) {
         this.surroundings = surroundings;
         TableEnvironmentImpl created = FlinkPlanner.environment(configuration, tables);

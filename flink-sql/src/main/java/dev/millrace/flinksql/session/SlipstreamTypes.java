@@ -55,7 +55,7 @@ final class SlipstreamTypes {
     /** Whether a batch of the one type's values is one of the other's too. The names of fields do not matter. */
     static boolean areHeldAlike(LogicalType one, LogicalType other) {
         List<LogicalType> parts = one.getChildren();
-        return one.getTypeRoot() == other.getTypeRoot() && !parts.isEmpty()
+        return (one.getTypeRoot() == other.getTypeRoot() && !parts.isEmpty())
                 ? parts.size() == other.getChildren().size()
                         && IntStream.range(0, parts.size())
                                 .allMatch(part -> areHeldAlike(
