@@ -51,7 +51,7 @@ class AggregationTest {
             List.of(List.of(), List.of(0), List.of(1), List.of(1), List.of(0, 1), List.of(3, 5));
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 150));
+        return IntStream.range(0, 150);
     }
 
     @ParameterizedTest

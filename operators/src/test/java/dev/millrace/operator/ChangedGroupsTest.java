@@ -22,7 +22,7 @@ class ChangedGroupsTest {
             new AggregateCall(AggregateCall.Kind.MAX, List.of(0), false, DataType.STRING));
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 20));
+        return IntStream.range(0, 20);
     }
 
     @ParameterizedTest

@@ -25,7 +25,7 @@ class WindowJoinTest {
             List.of(List.of(0), List.of(1), List.of(0, 1), List.of(2, 5), List.of());
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 140));
+        return IntStream.range(0, 140);
     }
 
     @ParameterizedTest

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class WindowRowsTest {
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 30));
+        return IntStream.range(0, 30);
     }
 
     @ParameterizedTest

@@ -35,9 +35,10 @@ abstract class PaneAggregator extends WindowProcessor<GroupTable> {
         compactJournal(pane, table.size(), table::forEachBatch);
     }
 
+    /** Admitting a pane may copy all its groups. */
     @Override
-    protected final long bytes(GroupTable table) {
-        return table.memoryBytes();
+    protected long bytes(GroupTable table) {
+        return 2 * table.memoryBytes();
     }
 
     /** Keeps a pane's journal in proportion to its groups, at a constant cost for each row journalled. */

@@ -20,6 +20,11 @@ final class TumblingAggregator extends PaneAggregator {
     }
 
     @Override
+    protected long bytes(GroupTable table) {
+        return table.memoryBytes();
+    }
+
+    @Override
     protected void admit(Pane pane, GroupTable table) {
         current = table;
     }

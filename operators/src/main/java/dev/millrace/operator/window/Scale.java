@@ -74,7 +74,8 @@ public enum Scale {
     }
 
     static long shownAt(long time, ZoneId zone) {
-        return time + 1000L * zone.getRules().getOffset(Instant.ofEpochMilli(time)).getTotalSeconds();
+        return time
+                + 1000L * zone.getRules().getOffset(Instant.ofEpochMilli(time)).getTotalSeconds();
     }
 
     /** When the wall clock first shows a time, or would have if it had not skipped it. */
@@ -85,7 +86,10 @@ public enum Scale {
     /** The time that the wall clock would show if it had not just skipped some. */
     static long shownUnskipped(long time, ZoneId zone) {
         return shownAt(time, zone)
-                - zone.getRules().previousTransition(Instant.ofEpochMilli(time + 1)).getDuration().toMillis();
+                - zone.getRules()
+                        .previousTransition(Instant.ofEpochMilli(time + 1))
+                        .getDuration()
+                        .toMillis();
     }
 
     private static @Nullable ZoneOffsetTransition transitionAt(long shown, ZoneId zone) {

@@ -78,7 +78,11 @@ public record WindowGrid(long length, long slide, long origin, Scale scale, Zone
                     : -1000L * zone.getRules().getStandardOffset(PRESENT_DAY).getTotalSeconds();
         }
         return new WindowGrid(
-                window.lengthMillis(), window.slideMillis(), origin, onWallClock ? Scale.WALL_CLOCK : Scale.ELAPSED, zone);
+                window.lengthMillis(),
+                window.slideMillis(),
+                origin,
+                onWallClock ? Scale.WALL_CLOCK : Scale.ELAPSED,
+                zone);
     }
 
     public boolean isInfinite() {

@@ -32,7 +32,8 @@ class WindowGridTest {
         assertThat(pane.last()).isEqualTo(pane.first());
         assertThat(grid.end(pane.first())).isEqualTo(millis(end));
         assertThat(grid.paneStart(millis(time))).isEqualTo(millis(start));
-        assertThat(grid.bound(pane.first(), grid.windowEnd())).isEqualTo(millis(end.withOffsetSameLocal(ZoneOffset.UTC)));
+        assertThat(grid.bound(pane.first(), grid.windowEnd()))
+                .isEqualTo(millis(end.withOffsetSameLocal(ZoneOffset.UTC)));
     }
 
     private static long millis(OffsetDateTime time) {

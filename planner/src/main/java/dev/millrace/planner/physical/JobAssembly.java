@@ -1,6 +1,4 @@
 package dev.millrace.planner.physical;
-import dev.millrace.operator.task.JoinOperator;
-import dev.millrace.operator.flow.JoinStage;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +11,7 @@ import dev.millrace.operator.exchange.SubtaskPartitioner;
 import dev.millrace.operator.flow.Destination;
 import dev.millrace.operator.flow.Flow;
 import dev.millrace.operator.flow.Guest;
+import dev.millrace.operator.flow.JoinStage;
 import dev.millrace.operator.flow.Receiver;
 import dev.millrace.operator.flow.Relay;
 import dev.millrace.operator.flow.Stage;
@@ -22,6 +21,7 @@ import dev.millrace.operator.source.SourceSpec;
 import dev.millrace.operator.source.SourceStream;
 import dev.millrace.operator.table.JoinedTables;
 import dev.millrace.operator.task.FlowOperator;
+import dev.millrace.operator.task.JoinOperator;
 import dev.millrace.operator.task.ParcelOperator;
 import dev.millrace.operator.task.ProblemWriterOperator;
 import dev.millrace.operator.task.RelayOperator;
@@ -67,7 +67,8 @@ private static final MemorySize LARGEST_COLLECTED_BATCH = MemorySize.ofMebiBytes
     private final List<DataStream<Parcel>> problems = new ArrayList<>();
     private final Map<String, Integer> roles = new HashMap<>();
 
-    public JobAssembly(StreamExecutionEnvironment environment, JobContext context, JobLayout layout, boolean resumable) {
+    public JobAssembly(
+            StreamExecutionEnvironment environment, JobContext context, JobLayout layout, boolean resumable) {
         this.environment = environment;
         this.context = context;
         this.layout = layout;
@@ -106,8 +107,8 @@ private static final MemorySize LARGEST_COLLECTED_BATCH = MemorySize.ofMebiBytes
             WriterOperator.Setup setup = new WriterOperator.Setup(
                     context.job(), name, output.target(), results.size(), resumable, context.evaluation());
             ResultWriterOperator writer = new ResultWriterOperator(setup, destination, output.name(), output.types());
-            problems.add(add(union(results), "Write " + output.name(), name, writer)
-                    .getSideOutput(ParcelOperator.PROBLEMS));
+            problems.add(
+                    add(union(results), "Write " + output.name(), name, writer).getSideOutput(ParcelOperator.PROBLEMS));
             IntStream.range(0, context.parallelism()).mapToObj(setup::writer).forEach(writers::add);
         }
         writers.add(addProblemWriter());
@@ -149,7 +150,8 @@ private static final MemorySize LARGEST_COLLECTED_BATCH = MemorySize.ofMebiBytes
                     .map(this::inputsOf)
                     .map(feeding -> new GuestWiring.Entry(union(feeding), feeding.size()))
                     .toList();
-            return requireNonNull(layout.guests().get(guest.id())).add(guest, uid(guest.role()), entries, tables, context);
+            return requireNonNull(layout.guests().get(guest.id()))
+                    .add(guest, uid(guest.role()), entries, tables, context);
         }
         DataStream<Parcel> input = union(inputsOf(receiver.id()));
         int senders = inputsOf(receiver.id()).size() * context.parallelism();
@@ -164,7 +166,7 @@ private static final MemorySize LARGEST_COLLECTED_BATCH = MemorySize.ofMebiBytes
                     stage.join().describe(),
                     new JoinOperator(stage, senders, resumable, tables, context.evaluation()));
         }
-Relay relay = (Relay) receiver;
+        Relay relay = (Relay) receiver;
         SubtaskPartitioner partitioner = new SubtaskPartitioner();
         return add(
                 input.partitionCustom(partitioner, partitioner),
