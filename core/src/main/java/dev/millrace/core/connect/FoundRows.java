@@ -22,7 +22,11 @@ public final class FoundRows {
         rowOfKey = Lookup.Found.missing(keys);
     }
 
-    /** @param keys which of all the keys each of the part's is */
+    /**
+     * Copies the rows of one answer.
+     *
+     * @param keys which of all the keys each of the part's is
+     */
     public void add(Lookup.Found part, int[] keys) {
         int count = part.rows().size();
         for (int key = 0; key < keys.length; key++) {

@@ -43,12 +43,16 @@ final class IntegerKeyQuery implements KeyQuery {
 
     static boolean suits(List<Key> keys) {
         return keys.size() == 1
-                && keys.get(0).actual() == ServerType.INTEGER
+                && (keys.get(0).actual() == ServerType.INTEGER || isUnsignedLong(keys.get(0)))
                 // MySQL takes 24 for the year 2024.
                 && !keys.get(0).typeName().equals("YEAR")
                 && keys.get(0)
                         .declared()
                         .isAnyOf(LogicalTypeFamily.INTEGER_NUMERIC, LogicalTypeFamily.CHARACTER_STRING);
+    }
+
+    private static boolean isUnsignedLong(Key key) {
+        return key.isWhole() && key.declared().is(LogicalTypeFamily.INTEGER_NUMERIC);
     }
 
     @Override

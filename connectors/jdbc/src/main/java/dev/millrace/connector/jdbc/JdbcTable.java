@@ -44,7 +44,7 @@ record JdbcTable(Database database, String name, String quoted, RowType columns,
     }
 
     ResultReader reader(List<Integer> positions, ResultSetMetaData actual) throws SQLException {
-        return new ResultReader(name, select(positions), actual, new ResultReader.Zones(zone, zone));
+        return new ResultReader(name, select(positions), actual, zone);
     }
 
     /**

@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
 
 /**
  * A way to ask for many keys in one statement. A key finds the rows that {@code WHERE column = key} would, so the server's
@@ -21,7 +22,19 @@ sealed interface KeyQuery permits IntegerKeyQuery, NumberedKeyQuery {
      * @param name as it goes into SQL, where the table is called {@code t}
      * @param position among the selected columns
      */
-    record Key(String name, int position, LogicalType declared, ServerType actual, String typeName) {}
+    record Key(String name, int position, LogicalType declared, ServerType actual, String typeName) {
+        boolean isWhole() {
+            return actual == ServerType.INTEGER || typeName.equals("BIGINT UNSIGNED");
+        }
+
+        boolean isNumber() {
+            return actual == ServerType.INTEGER || actual == ServerType.DECIMAL;
+        }
+
+        boolean isDeclaredText() {
+            return declared.is(LogicalTypeFamily.CHARACTER_STRING);
+        }
+    }
 
     /** @param selected the columns, as they go into SQL */
     record Shape(JdbcTable table, List<Integer> columns, String selected, List<Key> keys) {

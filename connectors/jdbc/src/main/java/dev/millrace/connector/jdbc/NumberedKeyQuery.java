@@ -6,16 +6,21 @@ import dev.millrace.connector.jdbc.value.Parameter;
 import dev.millrace.connector.jdbc.value.ResultReader;
 import dev.millrace.connector.jdbc.value.ServerType;
 import dev.millrace.core.batch.Batch;
+import dev.millrace.core.batch.Vector;
 import dev.millrace.core.connect.FoundRows;
 import dev.millrace.core.connect.Lookup;
+import dev.millrace.core.type.DataType;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
@@ -24,12 +29,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Numbers the keys, and has the server say which key found each row. Only it knows that 'a' equals 'A' in a column.
  *
- * <p>Keys of text and whole numbers are a VALUES list that is joined to the table. Others, and all on a MySQL without such
+ * <p>Keys of text and exact numbers are a VALUES list that is joined to the table. Others, and all on a MySQL without such
  * lists, are a SELECT each, put together with UNION ALL.
  */
 final class NumberedKeyQuery implements KeyQuery {
     private static final int SELECTS_PER_STATEMENT = 64;
     private static final int PARAMETERS_PER_STATEMENT = 8192;
+    private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d{0,64})(\\.\\d{1,30})?");
 
     private final Shape shape;
     private final @Nullable String joinCondition;
@@ -105,7 +111,7 @@ final class NumberedKeyQuery implements KeyQuery {
             int index = 1;
             for (int key = start; key < end; key++) {
                 for (int column = 0; column < parameters.size(); column++) {
-                    parameters.get(column).bind(statement, index++, keys.column(column), key);
+                    bind(statement, index++, column, keys.column(column), key);
                 }
             }
             ResultSet results = statement.executeQuery();
@@ -118,6 +124,23 @@ final class NumberedKeyQuery implements KeyQuery {
                 keyOfRow.add(results.getInt(shape.columns().size() + 1));
             }
             return Lookup.Found.of(reader.take(), keyOfRow.build().toArray(), end - start);
+        }
+    }
+
+    /** Text for a column of numbers goes as the number that it spells, or as NULL. MySQL would take 'x' for 0. */
+    private void bind(PreparedStatement statement, int index, int column, Vector values, int row) throws SQLException {
+        Key key = shape.keys().get(column);
+        if (!key.isNumber() || !key.isDeclaredText()) {
+            parameters.get(column).bind(statement, index, values, row);
+            return;
+        }
+        String text = String.valueOf(values.boxed(row));
+        if (!NUMBER.matcher(text).matches() || (key.isWhole() && text.contains("."))) {
+            statement.setNull(index, Types.BIGINT);
+        } else if (key.isWhole() && text.length() <= DataType.Decimal.MAX_LONG_PRECISION) {
+            statement.setLong(index, Long.parseLong(text));
+        } else {
+            statement.setBigDecimal(index, new BigDecimal(text));
         }
     }
 
@@ -152,8 +175,10 @@ final class NumberedKeyQuery implements KeyQuery {
                 ? key.typeName().endsWith("CHAR")
                 : List.of("text", "varchar").contains(key.typeName());
         return text
-                ? whole || key.declared().is(LogicalTypeFamily.CHARACTER_STRING)
-                : whole && key.actual() == ServerType.INTEGER;
+                ? whole || key.isDeclaredText()
+                : key.isNumber()
+                        && !key.typeName().equals("YEAR")
+                        && (key.isDeclaredText() || key.declared().is(LogicalTypeFamily.EXACT_NUMERIC));
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.millrace.connector.jdbc;
 
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.connector.jdbc.server.DatabaseServer;
@@ -76,7 +77,7 @@ abstract class JdbcContract {
     }
 
     static String error(ThrowingCallable action) {
-        Throwable failure = org.assertj.core.api.Assertions.catchThrowable(action);
+        Throwable failure = catchThrowable(action);
         assertThat(failure).isInstanceOf(MillraceException.class).hasNoCause();
         return ErrorReport.render((MillraceException) failure);
     }
@@ -139,13 +140,13 @@ abstract class JdbcContract {
 
     @Test
     final void lookupsAgreeWithAReferenceForEachShapeOfKey() throws IOException {
-        sql("CREATE TABLE t (a INT, b VARCHAR(9), c DECIMAL(5, 0), n INT)");
+        sql("CREATE TABLE t (a INT, b VARCHAR(9), c DATE, n INT)");
         Random random = new Random(7);
         List<String> rows = IntStream.range(0, 600)
                 .mapToObj(n ->
                         (random.nextInt(200) - 50) + "|k'?\\" + random.nextInt(3) + "|" + random.nextInt(2) + "|" + n)
                 .toList();
-        Declared table = declare("a INT, b STRING, c DECIMAL(5, 0), n INT", NO_KEY);
+        Declared table = declare("a INT, b STRING, c DATE, n INT", NO_KEY);
         try (Target.Writer writer = table.writer()) {
             table.write(writer, rows.toArray(String[]::new));
         }
@@ -185,6 +186,18 @@ abstract class JdbcContract {
             dropConnections();
             assertThat(table.find(client, "7")).containsExactly("7|newer");
             assertThat(table.find(client, "x")).containsExactly("");
+        }
+    }
+
+    @Test
+    final void textFindsANumberOnlyIfItSpellsIt() throws IOException {
+        sql("CREATE TABLE t (a INT, b DECIMAL(22, 1))", "INSERT INTO t VALUES (0, 0), (7, 100000000000000000000.5)");
+        Declared table = declare("a STRING, b STRING", NO_KEY);
+        String large = "7|100000000000000000000.5";
+        try (Lookup.Client client = table.lookup(0, 1).connect()) {
+            assertThat(table.find(client, "x|x", "0|0.0", "0" + large, large, "7|100000000000000000000.4"))
+                    .containsExactly("", "0|0.0", "", large, "");
+            assertThat(table.find(client, "x|x")).containsExactly("");
         }
     }
 

@@ -8,6 +8,7 @@ import dev.millrace.core.connect.Lookup;
 import dev.millrace.core.connect.Target;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -120,6 +121,27 @@ class MySqlIT extends JdbcContract {
                 Thread.sleep(100);
             }
             assertThat(table.find(client, "1")).containsExactly("1");
+        }
+    }
+
+    @Test
+    void aLookupWaitsForAServerThatRestartsAndGivesUpOnOneThatStaysDown() throws Exception {
+        try (DatabaseServer own = TestDatabases.newMysql()) {
+            server = own;
+            server.execute("", "CREATE DATABASE " + database);
+            sql("CREATE TABLE t (id BIGINT UNSIGNED)", "INSERT INTO t VALUES (1)");
+            Declared patient = declare("id BIGINT", NO_KEY);
+            Declared hasty = declare("id BIGINT", NO_KEY, "connection.max-retry-timeout", "100 ms");
+            try (Lookup.Client waiting = patient.lookup(0).connect();
+                    Lookup.Client givingUp = hasty.lookup(0).connect()) {
+                assertThat(patient.find(waiting, "1")).containsExactly("1");
+                own.stop();
+                FutureTask<List<String>> answer = new FutureTask<>(() -> patient.find(waiting, "-1", "1"));
+                new Thread(answer).start();
+                assertThat(error(() -> hasty.find(givingUp, "1"))).contains(":" + own.port(), "Connection refused");
+                own.restart();
+                assertThat(answer.get()).containsExactly("", "1");
+            }
         }
     }
 

@@ -40,7 +40,7 @@ public abstract sealed class DatabaseServer implements AutoCloseable permits MyS
     private @Nullable Process process;
 
     DatabaseServer() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = socket.getLocalPort();
         }
     }

@@ -1,5 +1,6 @@
 package dev.millrace.connector.jdbc.database;
 
+import java.security.GeneralSecurityException;
 import java.net.UnknownHostException;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
@@ -36,7 +37,7 @@ public enum Fault {
         if (String.valueOf(first.getMessage()).contains("Public Key Retrieval")) {
             return PUBLIC_KEY;
         }
-        if (causes(first).anyMatch(cause -> cause instanceof java.security.GeneralSecurityException)
+        if (causes(first).anyMatch(cause -> cause instanceof GeneralSecurityException)
                 || String.valueOf(first.getMessage())
                         .matches("(?s).*(SSL Connection required|does not support SSL).*")) {
             return TLS;

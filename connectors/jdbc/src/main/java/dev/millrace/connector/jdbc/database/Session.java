@@ -21,7 +21,11 @@ public final class Session implements AutoCloseable {
     private volatile boolean closed;
     private volatile boolean idle = true;
 
-    /** @param patience for how long it tries again: zero for a statement's own checks, tens of seconds in a job */
+    /**
+     * Does not connect yet.
+     *
+     * @param patience for how long it tries again: zero for a statement's own checks, tens of seconds in a job
+     */
     public Session(Database database, Duration patience) {
         this.database = database;
         this.patience = patience;

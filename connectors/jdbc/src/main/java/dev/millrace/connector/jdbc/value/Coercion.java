@@ -3,6 +3,7 @@ package dev.millrace.connector.jdbc.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.time.temporal.ChronoUnit;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.type.DataType;
 import dev.millrace.core.value.Text;
@@ -52,7 +53,11 @@ public final class Coercion {
     private final ValueReader times;
     private final @Nullable Coercion elements;
 
-    /** @param zone relates an instant to a wall clock, where the value is one and the type the other */
+    /**
+     * Coerces to one declared type.
+     *
+     * @param zone relates an instant to a wall clock, where the value is one and the type the other
+     */
     public Coercion(LogicalType type, ZoneId zone) {
         this.type = type;
         this.zone = zone;
@@ -176,7 +181,7 @@ public final class Coercion {
     private LocalDateTime wallClock(Object value) {
         if (value instanceof String text) {
             require(times.read(Text.of(text)));
-            return LocalDate.EPOCH.atStartOfDay().plus(times.longValue(), java.time.temporal.ChronoUnit.MICROS);
+            return LocalDate.EPOCH.atStartOfDay().plus(times.longValue(), ChronoUnit.MICROS);
         }
         LocalDateTime time = value instanceof Instant instant
                 ? LocalDateTime.ofInstant(instant, zone)

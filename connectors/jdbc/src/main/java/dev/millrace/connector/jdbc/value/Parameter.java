@@ -38,6 +38,8 @@ public final class Parameter {
     private final ZoneId zone;
 
     /**
+     * Chooses how values are bound.
+     *
      * @param actual the column's type in the database, or OTHER if that is not known
      * @param typeName the database's name for it
      */

@@ -1,5 +1,6 @@
 package dev.millrace.connector.jdbc.value;
 
+import java.time.DateTimeException;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.BytesVector;
 import dev.millrace.core.batch.LongVector;
@@ -29,13 +30,6 @@ import org.jspecify.annotations.Nullable;
 public final class ResultReader {
     private static final int BATCH_BYTES = 2 << 20;
 
-    /**
-     * @param wallClock relates an instant to a wall clock, where the column is one and the declared type the other
-     * @param connection that in which MySQL shows a TIMESTAMP on this connection. If it is {@code wallClock}, a column
-     *     that is declared TIMESTAMP is read as it is shown
-     */
-    public record Zones(ZoneId wallClock, ZoneId connection) implements Serializable {}
-
     /** Appends the current row's value, and returns about how many bytes it takes. */
     private interface Copier {
         int copy(ResultSet row, Vector values) throws SQLException;
@@ -43,18 +37,23 @@ public final class ResultReader {
 
     private final String table;
     private final RowType columns;
-    private final Zones zones;
+    private final ZoneId zone;
     private final List<DataType> held;
     private final Copier[] copiers;
     private Vector[] vectors;
     private int size;
     private long bytes;
 
-    /** @param table its name, for messages */
-    public ResultReader(String table, RowType columns, ResultSetMetaData actual, Zones zones) throws SQLException {
+    /**
+     * Chooses how to copy each column, from its actual and its declared type.
+     *
+     * @param table its name, for messages
+     * @param zone relates an instant to a wall clock, where the column is one and the declared type the other
+     */
+    public ResultReader(String table, RowType columns, ResultSetMetaData actual, ZoneId zone) throws SQLException {
         this.table = table;
         this.columns = columns;
-        this.zones = zones;
+        this.zone = zone;
         held = FlinkTypes.held(columns);
         copiers = new Copier[held.size()];
         for (int column = 0; column < copiers.length; column++) {
@@ -81,7 +80,7 @@ public final class ResultReader {
         for (int column = 0; column < copiers.length; column++) {
             try {
                 bytes += copiers[column].copy(row, vectors[column]);
-            } catch (SQLException | java.time.DateTimeException e) {
+            } catch (SQLException | DateTimeException e) {
                 if (row.isClosed()) {
                     throw e;
                 }
@@ -111,23 +110,20 @@ public final class ResultReader {
                         && (actual == ServerType.BYTES || actual == ServerType.BITS))) {
             return (row, values) -> copyBytes(row.getBytes(index), (BytesVector) values);
         }
-        Coercion coercion = new Coercion(type, zones.wallClock());
+        Coercion coercion = new Coercion(type, zone);
         if (actual == ServerType.INTEGER && type.is(LogicalTypeFamily.INTEGER_NUMERIC)) {
             return integers(index, type.getTypeRoot(), coercion);
         }
         // MySQL's TIME may be negative or longer than a day.
         ServerType fetched =
                 text && (actual == ServerType.TIME || actual == ServerType.ARRAY) ? ServerType.TEXT : actual;
-        boolean shifted =
-                actual == ServerType.SHOWN_INSTANT && !zones.connection().equals(zones.wallClock());
         return (row, values) -> {
             Object value = fetched.fetch(row, index);
             if (value == null) {
                 values.appendNull();
                 return Long.BYTES;
             }
-            Object box = coercion.box(
-                    shifted ? ((LocalDateTime) value).atZone(zones.connection()).toInstant() : value);
+            Object box = coercion.box(value);
             if (box == null) {
                 throw misfit(index, coercion, value);
             }

@@ -30,10 +30,8 @@ public enum ServerType {
     BYTES,
     DATE,
     TIME,
-    /** MySQL's DATETIME and PostgreSQL's timestamp. */
+    /** PostgreSQL's timestamp, MySQL's DATETIME, and its TIMESTAMP, which it shows in the connection's time zone. */
     WALL_CLOCK,
-    /** MySQL's TIMESTAMP: an instant, which the server shows in the time zone of the connection. */
-    SHOWN_INSTANT,
     /** PostgreSQL's timestamptz. */
     INSTANT,
     ARRAY,
@@ -47,7 +45,6 @@ public enum ServerType {
             case "BIGINT UNSIGNED" -> DECIMAL;
             case "YEAR" -> INTEGER;
             case "BIT" -> BITS;
-            case "TIMESTAMP" -> SHOWN_INSTANT;
             case "timestamptz" -> INSTANT;
             case "bit", "money", "timetz" -> OTHER;
             default ->
@@ -68,7 +65,7 @@ public enum ServerType {
         };
     }
 
-    /** The value as {@link Coercion} takes it, except that a SHOWN_INSTANT is its wall clock. */
+    /** The value as {@link Coercion} takes it. */
     @Nullable
     Object fetch(ResultSet row, int column) throws SQLException {
         Object value = switch (this) {
@@ -82,7 +79,7 @@ public enum ServerType {
             case BYTES -> row.getBytes(column);
             case DATE -> row.getObject(column, LocalDate.class);
             case TIME -> row.getObject(column, LocalTime.class);
-            case WALL_CLOCK, SHOWN_INSTANT -> row.getObject(column, LocalDateTime.class);
+            case WALL_CLOCK -> row.getObject(column, LocalDateTime.class);
             case INSTANT -> instant(row.getObject(column, OffsetDateTime.class));
             case ARRAY -> elements(row.getArray(column));
         };
