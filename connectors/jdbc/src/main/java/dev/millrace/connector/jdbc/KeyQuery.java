@@ -19,6 +19,8 @@ sealed interface KeyQuery permits IntegerKeyQuery, NumberedKeyQuery {
     Lookup.Found find(Connection connection, Batch keys) throws SQLException;
 
     /**
+     * One key column.
+     *
      * @param name as it goes into SQL, where the table is called {@code t}
      * @param position among the selected columns
      */
@@ -36,7 +38,7 @@ sealed interface KeyQuery permits IntegerKeyQuery, NumberedKeyQuery {
         }
     }
 
-    /** @param selected the columns, as they go into SQL */
+    /** What is asked. {@code selected} is the columns as they go into SQL. */
     record Shape(JdbcTable table, List<Integer> columns, String selected, List<Key> keys) {
         List<DataType> types() {
             return FlinkTypes.held(table.select(columns));

@@ -1,7 +1,7 @@
 package dev.millrace.connector.jdbc;
 
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.millrace.connector.jdbc.server.DatabaseServer;
 import dev.millrace.core.batch.Changes;

@@ -1,7 +1,7 @@
 package dev.millrace.connector.jdbc.database;
 
-import java.security.GeneralSecurityException;
 import java.net.UnknownHostException;
+import java.security.GeneralSecurityException;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.util.Objects;

@@ -3,7 +3,6 @@ package dev.millrace.connector.jdbc.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import java.time.temporal.ChronoUnit;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.type.DataType;
 import dev.millrace.core.value.Text;
@@ -23,6 +22,7 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

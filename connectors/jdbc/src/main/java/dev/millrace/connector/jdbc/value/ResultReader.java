@@ -1,6 +1,5 @@
 package dev.millrace.connector.jdbc.value;
 
-import java.time.DateTimeException;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.BytesVector;
 import dev.millrace.core.batch.LongVector;
@@ -9,11 +8,10 @@ import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.type.DataType;
 import dev.millrace.core.value.Text;
 import dev.millrace.rowdata.FlinkTypes;
-import java.io.Serializable;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.time.LocalDateTime;
+import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Consumer;
