@@ -61,8 +61,8 @@ class CatalogTest {
                                     DERIVED.name(), List.of(), Map.of(), RowFormat.UNSPECIFIED, Map.of())),
                     Map.of("k", "v"),
                     Dialect.SLIPSTREAM,
-                    "billing",
-                    "totals"),
+                    Application.DEFAULT,
+                    null),
             new StoredJob.Origin(
                     "key",
                     7,
@@ -132,7 +132,7 @@ class CatalogTest {
         }
         try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file().toUri());
                 java.sql.Statement statement = connection.createStatement()) {
-            statement.executeUpdate("PRAGMA user_version = 1");
+            statement.executeUpdate("DROP TABLE streamjobs; DROP TABLE applications; PRAGMA user_version = 1");
             try (Catalog catalog = Catalog.open(file())) {
                 assertThat(catalog.definitions()).containsExactly(TABLE);
             }
