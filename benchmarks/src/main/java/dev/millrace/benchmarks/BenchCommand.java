@@ -31,7 +31,8 @@ public final class BenchCommand implements Callable<Integer> {
     private static final int ROWS_PER_SECOND = 25_000;
     private static final long LEAST_ROWS = 100;
     private static final Duration LEAST_CHECKPOINT_INTERVAL = Duration.ofMillis(10);
-    private static final int USUAL_RUNS = 3;
+    private static final long MOST_LATENCY_ROWS = 60L * Latency.ROWS_PER_SECOND;
+private static final int USUAL_RUNS = 3;
 
     // Short enough that the faster side completes three checkpoints on the default rows.
     private static final Duration USUAL_CHECKPOINT_INTERVAL = Duration.ofMillis(500);
@@ -114,9 +115,9 @@ public final class BenchCommand implements Callable<Integer> {
         require(
                 checkpointInterval == null || checkpointInterval.compareTo(LEAST_CHECKPOINT_INTERVAL) >= 0,
                 "--checkpoint-interval must be at least " + LEAST_CHECKPOINT_INTERVAL.toMillis() + "ms");
-        List<Comparison> comparisons = new ArrayList<>();
+        Report report = new Report(new ArrayList<>(), new ArrayList<>());
         // Written before the first run to find a bad path early, and after each so that a failure loses no result.
-        writeJson(comparisons);
+        writeJson(report);
 
         Path directory = home == null
                 ? Files.createTempDirectory("millrace-bench-")
@@ -125,15 +126,20 @@ public final class BenchCommand implements Callable<Integer> {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(benchmark, directory)));
         try {
             for (Subject subject : Subject.chosenBy(subjects)) {
-                comparisons.add(compare(benchmark, subject));
-                writeJson(comparisons);
+                if (subject == Latency.LATENCY) {
+                    int size = (int) Math.min(Objects.requireNonNullElse(rows, Latency.DEFAULT_ROWS), MOST_LATENCY_ROWS);
+                    report.latencies().add(new LatencyBenchmark(benchmark, size, seed).compare(Objects.requireNonNullElse(runs, USUAL_RUNS)));
+                } else {
+                    report.comparisons().add(compare(benchmark, subject));
+                }
+                writeJson(report);
             }
         } finally {
-            if (!comparisons.isEmpty()) {
-                spec.commandLine().getOut().println(new Report(comparisons).table());
+            if (!report.isEmpty()) {
+                spec.commandLine().getOut().println(report.table());
             }
         }
-        return comparisons.stream().allMatch(Comparison::outputsEqual) ? 0 : 1;
+        return report.outputsEqual() ? 0 : 1;
     }
 
     private Comparison compare(Benchmark benchmark, Subject subject) throws IOException, InterruptedException {
@@ -152,9 +158,9 @@ public final class BenchCommand implements Callable<Integer> {
                 .get(0);
     }
 
-    private void writeJson(List<Comparison> comparisons) throws IOException {
+    private void writeJson(Report report) throws IOException {
         if (jsonFile != null) {
-            Files.writeString(jsonFile, new Report(comparisons).json());
+            Files.writeString(jsonFile, report.json());
         }
     }
 

@@ -36,7 +36,7 @@ final class Benchmark implements AutoCloseable {
     /** The table fits in its memory, and Flink CDC refuses a time zone other than the one that it is told. */
     static final List<String> MYSQL_OPTIONS = List.of("--innodb-buffer-pool-size=512M", "--default-time-zone=+00:00");
 
-    private static final int PARTITIONS = 2;
+    static final int PARTITIONS = 2;
 
     private final Path directory;
     private final Consumer<String> progress;

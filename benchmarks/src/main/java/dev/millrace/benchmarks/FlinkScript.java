@@ -1,4 +1,5 @@
 package dev.millrace.benchmarks;
+import java.nio.file.Path;
 
 import static java.util.Objects.requireNonNull;
 
@@ -64,16 +65,32 @@ record FlinkScript(Task task, Places places, boolean tuned) {
 
     /** Stock Flink's side of a task. */
     static Trial of(Task task, Places places) {
-        Map<String, String> settings = new HashMap<>(TUNINGS);
+        Map<String, String> settings = settings(task.checkpointInterval());
         if (task.workload() == Workload.LARGE_JOIN) {
             settings.putAll(ROCKSDB);
         }
+        return new FlinkScript(task, places, true).trial(settings);
+    }
+
+    /** Those of every workload. The caller may add to them. */
+    static Map<String, String> settings(Duration checkpointInterval) {
+        Map<String, String> settings = new HashMap<>(TUNINGS);
         settings.put("parallelism.default", Integer.toString(Side.PARALLELISM));
-        settings.put(
-                "execution.checkpointing.interval", task.checkpointInterval().toMillis() + " ms");
+        settings.put("execution.checkpointing.interval", checkpointInterval.toMillis() + " ms");
         settings.put("restart-strategy.type", "none");
         settings.put("table.local-time-zone", "UTC");
-        return new FlinkScript(task, places, true).trial(settings);
+        return settings;
+    }
+
+    /** What fills the database that {@link #cachedItems} reads. */
+    static List<String> loadItems(Path directory) {
+        return List.of(
+                "CREATE TABLE items (%s, PRIMARY KEY (id))".formatted(Items.COLUMNS.replace("STRING", "VARCHAR(64)")),
+                "CALL SYSCS_UTIL.SYSCS_IMPORT_TABLE(NULL, 'ITEMS', %s, NULL, NULL, 'UTF-8', 0)".formatted(quoted(Items.file(directory))));
+    }
+
+    static String cachedItems() {
+        return "CREATE TABLE items (%s) WITH (%s)".formatted(Items.COLUMNS, options(CACHED_ITEMS));
     }
 
     Trial trial(Map<String, String> settings) {
@@ -82,12 +99,9 @@ record FlinkScript(Task task, Places places, boolean tuned) {
         workload.sources.forEach(source -> statements.add(table(source)));
         List<String> database = new ArrayList<>();
         if (workload == Workload.MAP_JOIN) {
-            database.add("CREATE TABLE items (%s, PRIMARY KEY (id))"
-                    .formatted(Items.COLUMNS.replace("STRING", "VARCHAR(64)")));
-            database.add("CALL SYSCS_UTIL.SYSCS_IMPORT_TABLE(NULL, 'ITEMS', %s, NULL, NULL, 'UTF-8', 0)"
-                    .formatted(quoted(Items.file(places.items()))));
-            statements.add("CREATE TABLE items (%s) WITH (%s)".formatted(Items.COLUMNS, options(CACHED_ITEMS)));
-        } else if (workload.readsMySql()) {
+            database.addAll(loadItems(places.items()));
+statements.add(cachedItems());
+} else if (workload.readsMySql()) {
             statements.add(products());
         }
         Map<String, String> sink = workload == Workload.ETL_ORC
@@ -111,8 +125,7 @@ record FlinkScript(Task task, Places places, boolean tuned) {
                 needsAlignment() ? task.shape().rows() : 0,
                 database,
                 workload == Workload.CDC_JOIN
-                        ? new Products(task.shape()).updates(requireNonNull(places.mySql()))
-                        : null);
+                        ? new Products(task.shape()).updates(requireNonNull(places.mySql())) : null, null);
     }
 
     /**

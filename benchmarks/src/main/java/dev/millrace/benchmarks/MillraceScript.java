@@ -22,8 +22,7 @@ final class MillraceScript {
                     stream(source.sqlName(), source.columns(), format, source.topic(task.shape()), places.brokers()));
         }
         if (task.workload() == Workload.MAP_JOIN) {
-            statements.add("CREATE EXTERNAL TABLE items (%s) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION %s"
-                    .formatted(Items.COLUMNS, quoted(places.items())));
+            statements.add(items(places.items()));
         }
         String columns = task.workload().resultColumns;
         statements.add(
@@ -46,6 +45,11 @@ final class MillraceScript {
 
     private static String quoted(Path path) {
         return "'" + path.toString().replace("\\", "\\\\").replace("'", "\\'") + "'";
+    }
+
+    static String items(Path directory) {
+        return "CREATE EXTERNAL TABLE items (%s) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION %s"
+                .formatted(Items.COLUMNS, quoted(directory));
     }
 
     static String results(String columns) {

@@ -9,14 +9,30 @@ import java.util.List;
 import java.util.Locale;
 
 /** Comparisons as a table for people, and as JSON. */
-record Report(List<Comparison> comparisons) {
+record Report(List<Comparison> comparisons, List<LatencyComparison> latencies) {
     private static final int LEAST_CHECKPOINTS = 3;
     private static final String ROW = "%-17s %12s  %-11s %12s %8s %8s %16s %7s  %s";
 
+    private static final String LATENCY_ROW = "%-17s %12s  %-11s %8s %8s %9s %7s  %s";
+    private static final List<Side> LATENCY_SIDES = List.of(Side.MILLRACE, Side.FLINK);
+
+    Report(List<Comparison> comparisons) {
+        this(comparisons, List.of());
+    }
+
+    boolean isEmpty() {
+        return comparisons.isEmpty() && latencies.isEmpty();
+    }
+
+    boolean outputsEqual() {
+        return comparisons.stream().allMatch(Comparison::outputsEqual) && latencies.stream().allMatch(LatencyComparison::outputsEqual);
+    }
+
     String table() {
         List<String> lines = new ArrayList<>();
-        lines.add(format(
-                ROW, "workload", "rows", "engine", "rows/s", "CPU s", "peak MB", "checkpoints", "ratio", "outputs"));
+        if (!comparisons.isEmpty()) {
+            lines.add(format(ROW, "workload", "rows", "engine", "rows/s", "CPU s", "peak MB", "checkpoints", "ratio", "outputs"));
+        }
         for (Comparison comparison : comparisons) {
             for (Side side : comparison.sides()) {
                 lines.add(row(comparison, side).stripTrailing());
@@ -24,6 +40,10 @@ record Report(List<Comparison> comparisons) {
         }
         for (Comparison comparison : comparisons) {
             lines.addAll(caveats(comparison));
+        }
+        for (LatencyComparison latency : latencies) {
+            lines.add(format(LATENCY_ROW, "workload", "rows", "engine", "p50 ms", "p99 ms", "p99.9 ms", "ratio", "outputs"));
+            LATENCY_SIDES.forEach(side -> lines.add(row(latency, side).stripTrailing()));
         }
         return String.join(System.lineSeparator(), lines);
     }
@@ -65,7 +85,39 @@ record Report(List<Comparison> comparisons) {
                 comparison.runs(side).forEach(run -> seconds.add(run.seconds()));
             }
         }
+        latencies.forEach(latency -> add(latency, workloads.addObject()));
         return report.toPrettyString() + System.lineSeparator();
+    }
+
+    private static void add(LatencyComparison latency, ObjectNode workload) {
+        workload.put("name", Latency.LATENCY.toString())
+                .put("rows", latency.rows())
+                .put("seed", latency.seed())
+                .put("outputs_equal", latency.outputsEqual())
+                .put("ratio", latency.ratio());
+        for (Side side : LATENCY_SIDES) {
+            String prefix = side.name().toLowerCase(Locale.ROOT) + "_";
+            workload.put(prefix + "rows_per_s", Latency.ROWS_PER_SECOND)
+                    .put(prefix + "p50_ms", latency.median(side).p50Millis())
+                    .put(prefix + "p99_ms", latency.median(side).p99Millis());
+            ArrayNode runs = workload.putArray(prefix + "run_p99_ms");
+            latency.runs(side).forEach(run -> runs.add(run.p99Millis()));
+        }
+    }
+
+    private static String row(LatencyComparison latency, Side side) {
+        boolean first = side == Side.MILLRACE;
+        LatencyComparison.Run run = latency.median(side);
+        return format(
+                LATENCY_ROW,
+                first ? Latency.LATENCY : "",
+                first ? format("%,d", latency.rows()) : "",
+                side,
+                format("%.1f", run.p50Millis()),
+                format("%.1f", run.p99Millis()),
+                format("%.1f", run.p999Millis()),
+                first ? format("%.2fx", latency.ratio()) : "",
+                first ? (latency.outputsEqual() ? "equal" : "DIFFER") : "");
     }
 
     private static String row(Comparison comparison, Side side) {

@@ -34,6 +34,16 @@ class BenchmarkIT {
         }
     }
 
+    @Test
+    @Timeout(300)
+    void bothSidesAnswerEveryRowOfTheLatencyWorkload(@TempDir Path directory) throws Exception {
+        try (Benchmark benchmark = new Benchmark(directory, progress -> {})) {
+            LatencyComparison comparison = new LatencyBenchmark(benchmark, 2000, 42).compare(1);
+            assertThat(comparison.outputsEqual()).isTrue();
+            assertThat(comparison.median(Side.FLINK).output().rows()).isGreaterThan(1500);
+        }
+    }
+
     /** A machine that cannot get it has been told so, and runs the other workloads. */
     private static boolean startMySql(Benchmark benchmark) {
         try {

@@ -72,7 +72,10 @@ public final class FlinkContestant implements Contestant {
         tables.createStatementSet().addInsertSql(trial.insert()).attachAsDataStream();
         JobGraph job = environment.getStreamGraph().getJobGraph();
         Updates updates = trial.updates();
-        return () -> updates == null ? run(job, trial.stopAfterRows(), directory) : run(job, updates);
+        if (trial.stopFile() != null) {
+return () -> runUntilTold(job, trial);
+}
+return () -> updates == null ? run(job, trial.stopAfterRows(), directory) : run(job, updates);
     }
 
     private void fillDatabase(List<String> statements) throws SQLException {
@@ -125,9 +128,7 @@ public final class FlinkContestant implements Contestant {
 
             @Override
             public void requireRunning() throws Exception {
-                if (ending.isDone()) {
-                    requireSuccess(ending.get());
-                }
+                FlinkContestant.this.requireRunning(ending);
             }
         });
         Finished finished =
@@ -136,6 +137,20 @@ public final class FlinkContestant implements Contestant {
         ending.get();
         updates.undo();
         return finished;
+    }
+
+    private Finished runUntilTold(JobGraph job, Trial trial) throws Exception {
+        long start = System.nanoTime();
+        cluster.submitJob(job).get();
+        CompletableFuture<JobResult> ending = cluster.requestJobResult(job.getJobID());
+        trial.awaitStop(() -> requireRunning(ending));
+        return new Finished(Duration.ofNanos(System.nanoTime() - start), checkpoints(job));
+    }
+
+    private void requireRunning(CompletableFuture<JobResult> ending) throws Exception {
+        if (ending.isDone()) {
+            requireSuccess(ending.get());
+        }
     }
 
     private void requireSuccess(JobResult result) throws Exception {

@@ -19,7 +19,7 @@ import java.util.concurrent.Callable;
 
 /**
  * Runs trials as {@code millrace run} does, each in a new home, on a cluster that stays up between them. All are
- * {@code --bounded} but those whose table is updated.
+ * {@code --bounded} but those whose table is updated, or that are told when to stop.
  */
 public final class MillraceContestant implements Contestant {
     private final LocalServices services;
@@ -37,8 +37,9 @@ public final class MillraceContestant implements Contestant {
     @Override
     public Callable<Finished> prepare(Trial trial, Path directory) {
         Updates updates = trial.updates();
+boolean bounded = updates == null && trial.stopFile() == null;
         Engine engine = Engine.open(EngineOptions.of(directory)
-                .withBounded(updates == null)
+                .withBounded(bounded)
                 .withSettings(trial.settings())
                 .withSharedServices(services));
         Session session = engine.newSession();
@@ -46,11 +47,15 @@ public final class MillraceContestant implements Contestant {
         return () -> {
             try (engine) {
                 Result result = execute(session, trial.insert());
-                if (updates == null) {
-                    return finished(((Result.Ended) result).jobs().get(0));
+                if (bounded) {
+return finished(((Result.Ended) result).jobs().get(0));
                 }
                 Job job = ((Result.Started) result).job();
-                follow(job, updates);
+                if (updates == null) {
+trial.awaitStop(() -> requireRunning(job));
+return finished(job);
+}
+follow(job, updates);
                 Finished finished = finished(job);
                 engine.abandon();
                 updates.undo();
@@ -79,13 +84,15 @@ public final class MillraceContestant implements Contestant {
 
             @Override
             public void requireRunning() {
-                if (job.hasEnded() || job.lastRestart().isPresent()) {
-                    throw job.failure()
-                            .orElseGet(() ->
-                                    new MillraceException(job.lastRestart().orElse("the job has ended")));
-                }
+                MillraceContestant.requireRunning(job);
             }
         });
+    }
+
+    private static void requireRunning(Job job) {
+        if (job.hasEnded() || job.lastRestart().isPresent()) {
+            throw job.failure().orElseGet(() -> new MillraceException(job.lastRestart().orElse("the job has ended")));
+        }
     }
 
     private static Result execute(Session session, String statement) {

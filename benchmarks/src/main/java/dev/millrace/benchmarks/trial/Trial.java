@@ -1,4 +1,8 @@
 package dev.millrace.benchmarks.trial;
+import org.apache.flink.util.function.ThrowingRunnable;
+import static java.util.Objects.requireNonNull;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 import java.util.List;
 import java.util.Map;
@@ -10,18 +14,34 @@ import org.jspecify.annotations.Nullable;
  * @param stopAfterRows zero if the job ends by itself; else it is to be drained and stopped once it has read so many
  * @param databaseStatements what fills {@link #DATABASE} before the run
  * @param updates what changes a table while the job runs. Such a job does not end by itself
+ * @param stopFile if there is one, the job runs until that file exists
  */
 public record Trial(
         Map<String, String> settings,
         List<String> statements,
         long stopAfterRows,
         List<String> databaseStatements,
-        @Nullable Updates updates) {
+        @Nullable Updates updates,
+@Nullable String stopFile) {
     /** A database in the side's own memory, since Flink cannot look rows up in a file. */
     public static final String DATABASE = "jdbc:derby:memory:tables;create=true";
 
-    public Trial(Map<String, String> settings, List<String> statements, long stopAfterRows) {
-        this(settings, statements, stopAfterRows, List.of(), null);
+    private static final long STOP_POLL_MILLIS = 1000;
+
+public Trial(Map<String, String> settings, List<String> statements, long stopAfterRows) {
+        this(settings, statements, stopAfterRows, List.of(), null, null);
+    }
+
+    public Trial until(Path file) {
+        return new Trial(settings, statements, stopAfterRows, databaseStatements, updates, file.toString());
+    }
+
+    /** Waits for {@link #stopFile}, while a check that throws finds the job running. */
+    public void awaitStop(ThrowingRunnable<Exception> requireRunning) throws Exception {
+        while (!Files.exists(Path.of(requireNonNull(stopFile)))) {
+            requireRunning.run();
+            Thread.sleep(STOP_POLL_MILLIS);
+        }
     }
 
     public List<String> definitions() {
