@@ -36,7 +36,7 @@ class SettingsTest {
             delimiter = '|',
             value = {
                 "ngmr.engine.mode=spark | ngmr.engine.mode cannot be 'spark'",
-                "streamsql.use.eventmode=FALSE | micro-batch mode is not supported yet",
+                "streamsql.use.eventmode=no | true or false",
                 "millrace.dialect=spark | flink, slipstream or auto",
                 "table.sql-dialect=hive | Hive dialect is not supported",
                 "table.exec.state.ttl=long | cannot be 'long'",
