@@ -11,7 +11,12 @@ public interface Feed extends Serializable {
     /** Connects for questions about the log. */
     Survey survey();
 
-    /** Connects for reading. */
+    /** Whether the clock sets its pace even if it ends, so that whoever reads it is waiting for results. */
+default boolean isPaced() {
+return false;
+}
+
+/** Connects for reading. */
     Reader read();
 
     /**

@@ -1,4 +1,8 @@
 package dev.millrace.flinksql.plan;
+import java.time.Duration;
+import org.apache.flink.table.api.TableConfig;
+import org.apache.flink.table.planner.plan.utils.RankUtil;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRank;
 
 import dev.millrace.connector.flink.DeclaredTable;
 import dev.millrace.core.time.JobClock;
@@ -68,9 +72,38 @@ public final class FlinkPlanner {
     private static FlinkPlan plan(TableEnvironmentImpl environment, List<ModifyOperation> operations, List<String> names) {
         PlannerBase planner = (PlannerBase) environment.getPlanner();
         planner.beforeTranslation();
-        List<RelNode> logical = operations.stream().map(planner::translateToRel).toList();
-        List<RelNode> sinks = JavaConverters.seqAsJavaList(
-                planner.optimize(JavaConverters.asScalaBuffer(logical).toSeq()));
+        List<RelNode> sinks = optimize(planner, operations);
+        if (Rels.topDown(sinks).stream().anyMatch(FlinkPlanner::hidesUpdates)) {
+            sinks = optimizeWithEveryFirstRowUpdating(planner, operations);
+        }
         return new FlinkPlan(new Lowering(planner, sinks), names);
+    }
+
+    private static List<RelNode> optimize(PlannerBase planner, List<ModifyOperation> operations) {
+        List<RelNode> logical = operations.stream().map(planner::translateToRel).toList();
+        return JavaConverters.seqAsJavaList(planner.optimize(JavaConverters.asScalaBuffer(logical).toSeq()));
+    }
+
+    /**
+     * Flink 2.2 takes the first row by any ascending order for one that never changes, as the first by time is. Its
+     * operator then sends each better row without withdrawing the one before.
+     */
+    private static boolean hidesUpdates(RelNode rel) {
+        return rel instanceof StreamPhysicalRank rank
+                && !Rels.changes(rank).hasKinds()
+                && !RankUtil.canConvertToDeduplicate(rank);
+    }
+
+    /** The optimizer makes no such claim under mini-batch. That is off again before any operator is made. */
+    private static List<RelNode> optimizeWithEveryFirstRowUpdating(PlannerBase planner, List<ModifyOperation> operations) {
+        TableConfig config = planner.getTableConfig()
+                .set(ExecutionConfigOptions.TABLE_EXEC_MINIBATCH_ALLOW_LATENCY, Duration.ofSeconds(1))
+                .set(ExecutionConfigOptions.TABLE_EXEC_MINIBATCH_SIZE, 1L)
+                .set(ExecutionConfigOptions.TABLE_EXEC_MINIBATCH_ENABLED, true);
+        try {
+            return optimize(planner, operations);
+        } finally {
+            config.set(ExecutionConfigOptions.TABLE_EXEC_MINIBATCH_ENABLED, false);
+        }
     }
 }

@@ -15,7 +15,6 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalCalc;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalDropUpdateBefore;
-import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalExchange;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalLookupJoin;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalSink;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalUnion;
@@ -89,8 +88,8 @@ final class Lowering {
         if (calculation.isPresent()) {
             RelNode input = rel.getInput(0);
             feed(input, window, expressions.steps(Rels.types(input), Rels.changes(input).hasKinds(), calculation.get(), next));
-        } else if (rel instanceof StreamPhysicalExchange exchange) {
-            feed(exchange.getInput(), window, next);
+        } else if (Rels.passesRowsOn(rel)) {
+feed(rel.getInput(0), window, next);
         } else if (rel instanceof StreamPhysicalUnion) {
             rel.getInputs().forEach(input -> feed(input, window, withKindsOf(rel, input, next)));
         } else if (rel instanceof StreamPhysicalDropUpdateBefore drop) {

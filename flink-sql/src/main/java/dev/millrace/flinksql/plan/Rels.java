@@ -1,4 +1,5 @@
 package dev.millrace.flinksql.plan;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalMiniBatchAssigner;
 import java.util.IdentityHashMap;
 
 import dev.millrace.core.batch.Changes;
@@ -61,7 +62,12 @@ final class Rels {
                 : Changes.RETRACT;
     }
 
-    /** Our operators do their own shuffling. */
+    /** Whether a node only arranges how rows travel, which is our operators' own business. */
+static boolean passesRowsOn(RelNode rel) {
+return rel instanceof StreamPhysicalExchange || rel instanceof StreamPhysicalMiniBatchAssigner;
+}
+
+
     static RelNode belowExchange(RelNode rel) {
         return rel instanceof StreamPhysicalExchange exchange ? exchange.getInput() : rel;
     }

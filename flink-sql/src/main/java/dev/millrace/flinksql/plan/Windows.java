@@ -14,7 +14,6 @@ import org.apache.flink.table.planner.plan.logical.HoppingWindowSpec;
 import org.apache.flink.table.planner.plan.logical.TimeAttributeWindowingStrategy;
 import org.apache.flink.table.planner.plan.logical.TumblingWindowSpec;
 import org.apache.flink.table.planner.plan.logical.WindowingStrategy;
-import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalExchange;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalLookupJoin;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalUnion;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalWatermarkAssigner;
@@ -86,7 +85,7 @@ final class Windows {
         if (calculation.isPresent()) {
             int below = timeColumn < 0 ? -1 : Expressions.columnOf(calculation.get().outputs().get(timeColumn)).orElse(-1);
             return (timeColumn < 0 || below >= 0) && comesFromSource(rel.getInput(0), below);
-        } else if (rel instanceof StreamPhysicalExchange
+        } else if (Rels.passesRowsOn(rel)
                 || rel instanceof StreamPhysicalUnion
                 || rel instanceof StreamPhysicalLookupJoin) {
             return rel.getInputs().stream()

@@ -187,7 +187,8 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
         if (messages.count() > 0 && timed) {
             // Messages that tell no time cannot move the watermark, so they must not keep it waiting either.
             cursor.activeAt = toldTime ? spec.now() : cursor.activeAt;
-            cursor.countRows(weight(messages), spec.bounded() ? BOUNDED_LAG_ROWS / timedPartitions : 0);
+            boolean lags = spec.bounded() && !spec.access(cursor.id).feed().isPaced();
+cursor.countRows(weight(messages), lags ? BOUNDED_LAG_ROWS / timedPartitions : 0);
         }
         pauseOrResume(cursor);
         if (timed || cursor.position >= end || !told.loaded()) {

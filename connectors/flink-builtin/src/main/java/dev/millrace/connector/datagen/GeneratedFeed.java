@@ -51,7 +51,12 @@ record GeneratedFeed(List<Generator> generators, Schedule schedule, String direc
     }
 
     @Override
-    public Reader read() {
+    public boolean isPaced() {
+return true;
+}
+
+@Override
+public Reader read() {
         Origin origin = Origin.read(directory);
         return new PullReader((partition, position, bookmark) -> new Cursor(origin, partition, position), REST);
     }
