@@ -32,7 +32,7 @@ public final class BenchCommand implements Callable<Integer> {
     private static final long LEAST_ROWS = 100;
     private static final Duration LEAST_CHECKPOINT_INTERVAL = Duration.ofMillis(10);
     private static final long MOST_LATENCY_ROWS = 60L * Latency.ROWS_PER_SECOND;
-private static final int USUAL_RUNS = 3;
+    private static final int USUAL_RUNS = 3;
 
     // Short enough that the faster side completes three checkpoints on the default rows.
     private static final Duration USUAL_CHECKPOINT_INTERVAL = Duration.ofMillis(500);
@@ -127,8 +127,11 @@ private static final int USUAL_RUNS = 3;
         try {
             for (Subject subject : Subject.chosenBy(subjects)) {
                 if (subject == Latency.LATENCY) {
-                    int size = (int) Math.min(Objects.requireNonNullElse(rows, Latency.DEFAULT_ROWS), MOST_LATENCY_ROWS);
-                    report.latencies().add(new LatencyBenchmark(benchmark, size, seed).compare(Objects.requireNonNullElse(runs, USUAL_RUNS)));
+                    int size =
+                            (int) Math.min(Objects.requireNonNullElse(rows, Latency.DEFAULT_ROWS), MOST_LATENCY_ROWS);
+                    report.latencies()
+                            .add(new LatencyBenchmark(benchmark, size, seed)
+                                    .compare(Objects.requireNonNullElse(runs, USUAL_RUNS)));
                 } else {
                     report.comparisons().add(compare(benchmark, subject));
                 }

@@ -1,10 +1,10 @@
 package dev.millrace.benchmarks;
-import java.nio.file.Path;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.benchmarks.trial.Database;
 import dev.millrace.benchmarks.trial.Trial;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -86,7 +86,8 @@ record FlinkScript(Task task, Places places, boolean tuned) {
     static List<String> loadItems(Path directory) {
         return List.of(
                 "CREATE TABLE items (%s, PRIMARY KEY (id))".formatted(Items.COLUMNS.replace("STRING", "VARCHAR(64)")),
-                "CALL SYSCS_UTIL.SYSCS_IMPORT_TABLE(NULL, 'ITEMS', %s, NULL, NULL, 'UTF-8', 0)".formatted(quoted(Items.file(directory))));
+                "CALL SYSCS_UTIL.SYSCS_IMPORT_TABLE(NULL, 'ITEMS', %s, NULL, NULL, 'UTF-8', 0)"
+                        .formatted(quoted(Items.file(directory))));
     }
 
     static String cachedItems() {
@@ -100,8 +101,8 @@ record FlinkScript(Task task, Places places, boolean tuned) {
         List<String> database = new ArrayList<>();
         if (workload == Workload.MAP_JOIN) {
             database.addAll(loadItems(places.items()));
-statements.add(cachedItems());
-} else if (workload.readsMySql()) {
+            statements.add(cachedItems());
+        } else if (workload.readsMySql()) {
             statements.add(products());
         }
         Map<String, String> sink = workload == Workload.ETL_ORC
@@ -125,7 +126,9 @@ statements.add(cachedItems());
                 needsAlignment() ? task.shape().rows() : 0,
                 database,
                 workload == Workload.CDC_JOIN
-                        ? new Products(task.shape()).updates(requireNonNull(places.mySql())) : null, null);
+                        ? new Products(task.shape()).updates(requireNonNull(places.mySql()))
+                        : null,
+                null);
     }
 
     /**

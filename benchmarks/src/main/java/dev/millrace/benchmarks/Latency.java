@@ -1,6 +1,6 @@
 package dev.millrace.benchmarks;
-import dev.millrace.benchmarks.trial.Trial;
 
+import dev.millrace.benchmarks.trial.Trial;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -34,12 +34,18 @@ enum Latency implements Subject {
     static Trial onFlink(String brokers, String input, String output, Path items, Duration checkpointInterval) {
         Map<String, String> settings = FlinkScript.settings(checkpointInterval);
         settings.put("execution.buffer-timeout.interval", "1 ms");
-        String topic = "CREATE TABLE %s (%s) WITH ('connector' = 'kafka', 'topic' = '%s', 'properties.bootstrap.servers' = '%s',"
-                + " 'format' = 'csv', 'csv.disable-quote-character' = 'true', %s)";
+        String topic =
+                "CREATE TABLE %s (%s) WITH ('connector' = 'kafka', 'topic' = '%s', 'properties.bootstrap.servers' = '%s',"
+                        + " 'format' = 'csv', 'csv.disable-quote-character' = 'true', %s)";
         return new Trial(
                 settings,
                 List.of(
-                        topic.formatted("sales", INPUT_COLUMNS + ", arrival AS PROCTIME()", input, brokers, "'scan.startup.mode' = 'earliest-offset'"),
+                        topic.formatted(
+                                "sales",
+                                INPUT_COLUMNS + ", arrival AS PROCTIME()",
+                                input,
+                                brokers,
+                                "'scan.startup.mode' = 'earliest-offset'"),
                         topic.formatted("results", RESULT_COLUMNS, output, brokers, "'properties.linger.ms' = '0'"),
                         FlinkScript.cachedItems(),
                         QUERY.formatted("items FOR SYSTEM_TIME AS OF s.arrival AS i")),

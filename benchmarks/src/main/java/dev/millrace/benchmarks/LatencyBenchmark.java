@@ -1,7 +1,7 @@
 package dev.millrace.benchmarks;
+
 import dev.millrace.benchmarks.trial.Measurement;
 import dev.millrace.benchmarks.trial.Trial;
-
 import dev.millrace.connector.kafka.Topics;
 import dev.millrace.core.error.MillraceException;
 import java.io.IOException;
@@ -27,7 +27,8 @@ record LatencyBenchmark(Benchmark benchmark, int rows, long seed) {
         return new LatencyComparison(rows, seed, measure(Side.MILLRACE, items, runs), measure(Side.FLINK, items, runs));
     }
 
-    private List<LatencyComparison.Run> measure(Side side, Path items, int runs) throws IOException, InterruptedException {
+    private List<LatencyComparison.Run> measure(Side side, Path items, int runs)
+            throws IOException, InterruptedException {
         String input = "latency-in-" + side.name();
         String output = "latency-out-" + side.name();
         List.of(input, output).forEach(topic -> new Topics(benchmark.brokers()).create(topic, Benchmark.PARTITIONS));
@@ -35,13 +36,15 @@ record LatencyBenchmark(Benchmark benchmark, int rows, long seed) {
         Trial trial = side == Side.MILLRACE
                 ? Latency.onMillrace(benchmark.brokers(), input, output, items)
                 : Latency.onFlink(benchmark.brokers(), input, output, items, CHECKPOINT_INTERVAL);
-        FutureTask<List<Measurement>> job = new FutureTask<>(
-                () -> benchmark.run(side, Latency.LATENCY.toString(), List.of(trial.until(stop)), Side.USUAL_HEAP_MEGABYTES));
+        FutureTask<List<Measurement>> job = new FutureTask<>(() ->
+                benchmark.run(side, Latency.LATENCY.toString(), List.of(trial.until(stop)), Side.USUAL_HEAP_MEGABYTES));
         new Thread(job, "latency-job").start();
         List<LatencyComparison.Run> measured;
         try (LatencyProbe probe = new LatencyProbe(benchmark.brokers(), input, output, () -> throwIfFailed(job))) {
             probe.awaitJob();
-            measured = IntStream.range(0, WARM_UP_RUNS + runs).mapToObj(run -> probe.run(rows, seed + run)).toList();
+            measured = IntStream.range(0, WARM_UP_RUNS + runs)
+                    .mapToObj(run -> probe.run(rows, seed + run))
+                    .toList();
         } finally {
             Files.createFile(stop);
         }

@@ -1,6 +1,6 @@
 package dev.millrace.benchmarks;
-import dev.millrace.benchmarks.trial.Checksum;
 
+import dev.millrace.benchmarks.trial.Checksum;
 import java.util.Comparator;
 import java.util.List;
 
@@ -11,7 +11,9 @@ record LatencyComparison(long rows, long seed, List<Run> millrace, List<Run> fli
 
     /** The run of median p99. Of two in the middle, the slower. */
     Run median(Side side) {
-        List<Run> sorted = runs(side).stream().sorted(Comparator.comparingDouble(Run::p99Millis)).toList();
+        List<Run> sorted = runs(side).stream()
+                .sorted(Comparator.comparingDouble(Run::p99Millis))
+                .toList();
         return sorted.get(sorted.size() / 2);
     }
 
@@ -24,6 +26,9 @@ record LatencyComparison(long rows, long seed, List<Run> millrace, List<Run> fli
     }
 
     boolean outputsEqual() {
-        return millrace.stream().map(Run::output).toList().equals(flink.stream().map(Run::output).toList());
+        return millrace.stream()
+                .map(Run::output)
+                .toList()
+                .equals(flink.stream().map(Run::output).toList());
     }
 }

@@ -1,6 +1,6 @@
 package dev.millrace.benchmarks;
-import dev.millrace.benchmarks.trial.Checksum;
 
+import dev.millrace.benchmarks.trial.Checksum;
 import dev.millrace.core.error.MillraceException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -43,7 +43,9 @@ final class LatencyProbe implements AutoCloseable {
                 Map.of("bootstrap.servers", brokers, "auto.offset.reset", "earliest", "max.poll.records", "10000"),
                 new StringDeserializer(),
                 new StringDeserializer());
-        consumer.assign(IntStream.range(0, Benchmark.PARTITIONS).mapToObj(partition -> new TopicPartition(output, partition)).toList());
+        consumer.assign(IntStream.range(0, Benchmark.PARTITIONS)
+                .mapToObj(partition -> new TopicPartition(output, partition))
+                .toList());
     }
 
     /** Returns once the job has answered a row. */
@@ -59,7 +61,10 @@ final class LatencyProbe implements AutoCloseable {
         SplittableRandom random = new SplittableRandom(seed);
         int[] items = random.ints(rows, 0, Items.ROWS).toArray();
         int[] quantities = random.ints(rows, 0, QUANTITIES).toArray();
-        long[] delays = new long[(int) Arrays.stream(quantities).filter(quantity -> quantity > 0).count()];
+        long[] delays = new long
+                [(int) Arrays.stream(quantities)
+                        .filter(quantity -> quantity > 0)
+                        .count()];
         long start = System.nanoTime();
         CompletableFuture<Void> sending = CompletableFuture.runAsync(
                 () -> sendAll(start, items, quantities), task -> new Thread(task, "latency-sender").start());
@@ -74,14 +79,16 @@ final class LatencyProbe implements AutoCloseable {
                 long row = Long.parseLong(line, 0, comma, 10);
                 if (row != GREETING) {
                     delays[received++] = now - due(start, row);
-                    sum += Checksum.scramble(Checksum.withCell(Checksum.withCell(0, row), Long.parseLong(line, comma + 1, line.length(), 10)));
+                    sum += Checksum.scramble(Checksum.withCell(
+                            Checksum.withCell(0, row), Long.parseLong(line, comma + 1, line.length(), 10)));
                     deadline = now + LONGEST_SILENCE.toNanos();
                 }
             }
         }
         sending.join();
         Arrays.sort(delays);
-        return new LatencyComparison.Run(millis(delays, 0.5), millis(delays, 0.99), millis(delays, 0.999), new Checksum(delays.length, sum));
+        return new LatencyComparison.Run(
+                millis(delays, 0.5), millis(delays, 0.99), millis(delays, 0.999), new Checksum(delays.length, sum));
     }
 
     @Override
@@ -93,7 +100,9 @@ final class LatencyProbe implements AutoCloseable {
 
     private void sendAll(long start, int[] items, int[] quantities) {
         for (int row = 0; row < items.length; row++) {
-            for (long early = due(start, row) - System.nanoTime(); early > 0; early = due(start, row) - System.nanoTime()) {
+            for (long early = due(start, row) - System.nanoTime();
+                    early > 0;
+                    early = due(start, row) - System.nanoTime()) {
                 LockSupport.parkNanos(early);
             }
             send(row % Benchmark.PARTITIONS, row + "," + items[row] + "," + quantities[row]);

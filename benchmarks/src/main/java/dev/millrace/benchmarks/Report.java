@@ -25,13 +25,24 @@ record Report(List<Comparison> comparisons, List<LatencyComparison> latencies) {
     }
 
     boolean outputsEqual() {
-        return comparisons.stream().allMatch(Comparison::outputsEqual) && latencies.stream().allMatch(LatencyComparison::outputsEqual);
+        return comparisons.stream().allMatch(Comparison::outputsEqual)
+                && latencies.stream().allMatch(LatencyComparison::outputsEqual);
     }
 
     String table() {
         List<String> lines = new ArrayList<>();
         if (!comparisons.isEmpty()) {
-            lines.add(format(ROW, "workload", "rows", "engine", "rows/s", "CPU s", "peak MB", "checkpoints", "ratio", "outputs"));
+            lines.add(format(
+                    ROW,
+                    "workload",
+                    "rows",
+                    "engine",
+                    "rows/s",
+                    "CPU s",
+                    "peak MB",
+                    "checkpoints",
+                    "ratio",
+                    "outputs"));
         }
         for (Comparison comparison : comparisons) {
             for (Side side : comparison.sides()) {
@@ -42,7 +53,8 @@ record Report(List<Comparison> comparisons, List<LatencyComparison> latencies) {
             lines.addAll(caveats(comparison));
         }
         for (LatencyComparison latency : latencies) {
-            lines.add(format(LATENCY_ROW, "workload", "rows", "engine", "p50 ms", "p99 ms", "p99.9 ms", "ratio", "outputs"));
+            lines.add(format(
+                    LATENCY_ROW, "workload", "rows", "engine", "p50 ms", "p99 ms", "p99.9 ms", "ratio", "outputs"));
             LATENCY_SIDES.forEach(side -> lines.add(row(latency, side).stripTrailing()));
         }
         return String.join(System.lineSeparator(), lines);

@@ -7,14 +7,16 @@ import java.util.stream.Stream;
 /** Something that can be measured. Its {@code toString} is its name on the command line. */
 sealed interface Subject permits Workload, Latency, StorePair {
     static List<Subject> all() {
-        return Stream.<Subject[]>of(Workload.values(), Latency.values(), StorePair.values()).flatMap(Stream::of)
+        return Stream.<Subject[]>of(Workload.values(), Latency.values(), StorePair.values())
+                .flatMap(Stream::of)
                 .toList();
     }
 
     /** What runs when these are named. */
     static List<Subject> chosenBy(List<Subject> named) {
         if (named.isEmpty()) {
-            return all().stream().filter(subject -> subject != Workload.LARGE_JOIN && !(subject instanceof StorePair))
+            return all().stream()
+                    .filter(subject -> subject != Workload.LARGE_JOIN && !(subject instanceof StorePair))
                     .toList();
         }
         return named.stream()

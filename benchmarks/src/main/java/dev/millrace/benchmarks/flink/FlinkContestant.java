@@ -73,9 +73,9 @@ public final class FlinkContestant implements Contestant {
         JobGraph job = environment.getStreamGraph().getJobGraph();
         Updates updates = trial.updates();
         if (trial.stopFile() != null) {
-return () -> runUntilTold(job, trial);
-}
-return () -> updates == null ? run(job, trial.stopAfterRows(), directory) : run(job, updates);
+            return () -> runUntilTold(job, trial);
+        }
+        return () -> updates == null ? run(job, trial.stopAfterRows(), directory) : run(job, updates);
     }
 
     private void fillDatabase(List<String> statements) throws SQLException {

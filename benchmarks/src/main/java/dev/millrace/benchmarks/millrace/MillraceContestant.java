@@ -37,7 +37,7 @@ public final class MillraceContestant implements Contestant {
     @Override
     public Callable<Finished> prepare(Trial trial, Path directory) {
         Updates updates = trial.updates();
-boolean bounded = updates == null && trial.stopFile() == null;
+        boolean bounded = updates == null && trial.stopFile() == null;
         Engine engine = Engine.open(EngineOptions.of(directory)
                 .withBounded(bounded)
                 .withSettings(trial.settings())
@@ -48,14 +48,14 @@ boolean bounded = updates == null && trial.stopFile() == null;
             try (engine) {
                 Result result = execute(session, trial.insert());
                 if (bounded) {
-return finished(((Result.Ended) result).jobs().get(0));
+                    return finished(((Result.Ended) result).jobs().get(0));
                 }
                 Job job = ((Result.Started) result).job();
                 if (updates == null) {
-trial.awaitStop(() -> requireRunning(job));
-return finished(job);
-}
-follow(job, updates);
+                    trial.awaitStop(() -> requireRunning(job));
+                    return finished(job);
+                }
+                follow(job, updates);
                 Finished finished = finished(job);
                 engine.abandon();
                 updates.undo();
@@ -91,7 +91,8 @@ follow(job, updates);
 
     private static void requireRunning(Job job) {
         if (job.hasEnded() || job.lastRestart().isPresent()) {
-            throw job.failure().orElseGet(() -> new MillraceException(job.lastRestart().orElse("the job has ended")));
+            throw job.failure()
+                    .orElseGet(() -> new MillraceException(job.lastRestart().orElse("the job has ended")));
         }
     }
 

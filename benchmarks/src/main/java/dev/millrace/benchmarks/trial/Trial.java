@@ -1,11 +1,12 @@
 package dev.millrace.benchmarks.trial;
-import org.apache.flink.util.function.ThrowingRunnable;
+
 import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
-
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,13 +23,13 @@ public record Trial(
         long stopAfterRows,
         List<String> databaseStatements,
         @Nullable Updates updates,
-@Nullable String stopFile) {
+        @Nullable String stopFile) {
     /** A database in the side's own memory, since Flink cannot look rows up in a file. */
     public static final String DATABASE = "jdbc:derby:memory:tables;create=true";
 
     private static final long STOP_POLL_MILLIS = 1000;
 
-public Trial(Map<String, String> settings, List<String> statements, long stopAfterRows) {
+    public Trial(Map<String, String> settings, List<String> statements, long stopAfterRows) {
         this(settings, statements, stopAfterRows, List.of(), null, null);
     }
 

@@ -1,11 +1,11 @@
 package dev.millrace.core.connect;
-import java.util.stream.IntStream;
-import dev.millrace.core.batch.Batch;
 
+import dev.millrace.core.batch.Batch;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What is wrong with which rows of one batch. A row keeps one finding: the one that decided its fate. */
@@ -66,7 +66,8 @@ public final class Findings {
         if (removed.isEmpty()) {
             return rows;
         }
-        int[] kept = IntStream.range(0, rows.size()).filter(row -> !removed.get(row)).toArray();
+        int[] kept =
+                IntStream.range(0, rows.size()).filter(row -> !removed.get(row)).toArray();
         return rows.gather(kept, kept.length);
     }
 

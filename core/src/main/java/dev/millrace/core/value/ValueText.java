@@ -1,7 +1,4 @@
 package dev.millrace.core.value;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.StringJoiner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,8 +7,11 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.HexFormat;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Writes values as Hive prints them. */
 public final class ValueText {

@@ -1,14 +1,14 @@
 package dev.millrace.engine.job;
-import org.jspecify.annotations.Nullable;
-import java.time.Duration;
 
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.connect.Target;
 import dev.millrace.planner.physical.CollectedResults;
 import dev.millrace.planner.physical.JobContext;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** What launching needs to know of a planned statement, in either dialect. */
 interface Blueprint {
@@ -18,7 +18,12 @@ interface Blueprint {
      * @param inputs as {@link #survey} fixed them
      * @param id Flink's
      */
-    record Submission(JobEnvironment environment, JobContext context, Map<String, StoredJob.Input> inputs, Snapshots.Tables tables, String id) {}
+    record Submission(
+            JobEnvironment environment,
+            JobContext context,
+            Map<String, StoredJob.Input> inputs,
+            Snapshots.Tables tables,
+            String id) {}
 
     /**
      * One stream of its source.
@@ -43,9 +48,9 @@ interface Blueprint {
     List<String> taskLibraries();
 
     /** How far ahead of the clock an event time may be and still move the watermark, unless a setting says. */
-Duration futureTolerance();
+    Duration futureTolerance();
 
-/** Fails if what it writes cannot be used. */
+    /** Fails if what it writes cannot be used. */
     void checkTargets();
 
     /** Asks where a job that starts now begins and, if it is bounded, ends. It may store what tables hold now. */

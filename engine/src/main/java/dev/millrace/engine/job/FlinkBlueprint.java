@@ -1,5 +1,4 @@
 package dev.millrace.engine.job;
-import org.jspecify.annotations.Nullable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A statement in Flink's dialect. */
 record FlinkBlueprint(FlinkPlan plan, StoredData data, Settings settings) implements Blueprint {
@@ -36,7 +36,8 @@ record FlinkBlueprint(FlinkPlan plan, StoredData data, Settings settings) implem
     @Override
     public List<Source> sources() {
         return IntStream.range(0, plan.readings().size())
-                .mapToObj(position -> new Source(name(position), topic(plan.readings().get(position))))
+                .mapToObj(position ->
+                        new Source(name(position), topic(plan.readings().get(position))))
                 .toList();
     }
 
@@ -163,7 +164,8 @@ record FlinkBlueprint(FlinkPlan plan, StoredData data, Settings settings) implem
 
     private static @Nullable String topic(Reading reading) {
         Connected table = reading.table();
-        Map<String, String> identity = table == null ? Map.of() : table.connector().identity(table.table());
+        Map<String, String> identity =
+                table == null ? Map.of() : table.connector().identity(table.table());
         return identity.getOrDefault("topic", identity.get("topic-pattern"));
     }
 

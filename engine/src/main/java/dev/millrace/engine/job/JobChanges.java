@@ -1,16 +1,16 @@
 package dev.millrace.engine.job;
-import java.util.Arrays;
-import dev.millrace.catalog.FlinkSchema;
-import dev.millrace.core.language.Dialect;
-import dev.millrace.engine.storage.StoredData;
 
 import dev.millrace.catalog.Definition;
+import dev.millrace.catalog.FlinkSchema;
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.language.Dialect;
 import dev.millrace.engine.query.QueryPlanner;
 import dev.millrace.engine.setting.SettingKeys;
 import dev.millrace.engine.setting.Settings;
+import dev.millrace.engine.storage.StoredData;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,8 +48,9 @@ final class JobChanges {
      *
      * @param brokers those that each of the statement's streams is now read from
      */
-    static Optional<String> between(StoredJob job, StoredJob.Statement statement, Map<String, List<String>> brokers, StoredData data) {
-if (!job.statement().identity().equals(statement.identity())) {
+    static Optional<String> between(
+            StoredJob job, StoredJob.Statement statement, Map<String, List<String>> brokers, StoredData data) {
+        if (!job.statement().identity().equals(statement.identity())) {
             return Optional.of("its statement");
         }
         Map<String, Object> before = meaning(job.statement(), data);
@@ -106,7 +107,7 @@ if (!job.statement().identity().equals(statement.identity())) {
                 .filter(input -> {
                     List<String> before = input.getValue().brokers();
                     return !isSameCluster(before, brokers.getOrDefault(input.getKey(), before));
-})
+                })
                 .map(input -> "the brokers of " + input.getKey())
                 .findFirst();
     }
@@ -114,7 +115,7 @@ if (!job.statement().identity().equals(statement.identity())) {
     private static Map<String, Object> meaning(StoredJob.Statement statement, StoredData data) {
         Map<String, Object> aspects = new LinkedHashMap<>();
         aspects.put("the engine mode or the batch duration", new Settings(statement.settings()).batchMillis());
-statement.settings().forEach((key, value) -> {
+        statement.settings().forEach((key, value) -> {
             if (statement.dialect() == Dialect.FLINK && PLAN_SETTINGS.stream().anyMatch(key::startsWith)) {
                 aspects.put(key, value);
             }
@@ -153,8 +154,10 @@ statement.settings().forEach((key, value) -> {
                 schema.fields().stream()
                         .map(field -> Arrays.asList(field.name(), field.type(), field.origin(), field.source()))
                         .toList());
-        aspects.put("the primary key" + of, Optional.ofNullable(schema.primaryKey()).map(FlinkSchema.Key::columns));
-        aspects.put("the event time" + of, Optional.ofNullable(schema.watermark()).map(FlinkSchema.Watermark::column));
+        aspects.put(
+                "the primary key" + of, Optional.ofNullable(schema.primaryKey()).map(FlinkSchema.Key::columns));
+        aspects.put(
+                "the event time" + of, Optional.ofNullable(schema.watermark()).map(FlinkSchema.Watermark::column));
         aspects.put("the connector" + of, table.options().getOrDefault("connector", ""));
         identity.forEach((option, value) -> aspects.put("the option '" + option + "'" + of, value));
         return aspects;

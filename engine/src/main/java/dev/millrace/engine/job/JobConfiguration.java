@@ -23,8 +23,8 @@ final class JobConfiguration {
     static Configuration ofInsert(FlinkCluster cluster, StoredJob job, Snapshots snapshots) {
         Settings settings = new Settings(job.statement().settings());
         Configuration configuration = StateStore.configure(cluster.jobDefaults())
-.set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
-.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, CHECKPOINT_INTERVAL)
+                .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
+                .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, CHECKPOINT_INTERVAL)
                 .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay");
         configuration.addAll(FlinkKeys.of(settings));
         settings.get(SettingKeys.CHECKPOINT_INTERVAL)

@@ -13,7 +13,9 @@ public final class JobIds {
 
     /** 32 hex digits, which are equal for equal parts. */
     public static String of(List<String> parts) {
-        return UUID.nameUUIDFromBytes(String.join("\0", parts).getBytes(UTF_8)).toString().replace("-", "");
+        return UUID.nameUUIDFromBytes(String.join("\0", parts).getBytes(UTF_8))
+                .toString()
+                .replace("-", "");
     }
 
     /** The one that the user chose. Else a named job's follows from its name, and any other's from its text. */

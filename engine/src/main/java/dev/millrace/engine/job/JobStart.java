@@ -1,5 +1,4 @@
 package dev.millrace.engine.job;
-import java.time.Duration;
 
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.error.MillraceException;
@@ -7,6 +6,7 @@ import dev.millrace.engine.cluster.FlinkFailures;
 import dev.millrace.engine.setting.Settings;
 import dev.millrace.sql.tree.JobStatement.From;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -43,8 +43,8 @@ final class JobStart {
         }
         launcher.check(statement.definitions(), settings, blueprint);
         long startNanos = System.nanoTime();
-StoredJob fresh;
-if (known == null) {
+        StoredJob fresh;
+        if (known == null) {
             fresh = launcher.prepare(id, statement, blueprint, from);
         } else if (statement.name() == null) {
             change.ifPresent(what -> JobChanges.requireConsent(known, statement, what));
@@ -80,7 +80,8 @@ if (known == null) {
         }
         StoredJob resumed = latest.with(statement, blueprint.brokers());
         // A job keeps the time zone of its first start, even where the machine's has changed since.
-        Blueprint inItsZone = settings.zone().getId().equals(latest.origin().zone()) ? blueprint : launcher.plan(resumed);
+        Blueprint inItsZone =
+                settings.zone().getId().equals(latest.origin().zone()) ? blueprint : launcher.plan(resumed);
         launcher.checkResumption(resumed, inItsZone);
         Job job = jobs.track(launcher.submit(resumed, inItsZone, settings.parallelism(), notices));
         notices.accept("Job " + known.label() + " resumes where it left off"
@@ -89,19 +90,20 @@ if (known == null) {
     }
 
     private StoredJob redeploy(StoredJob known, String id, From from, Optional<String> change) {
-        if (from == From.WHERE_IT_STOPPED
-                && !known.hasLostTarget()
-                && !Predecessor.isStateless(launcher.plan(known))) {
+        if (from == From.WHERE_IT_STOPPED && !known.hasLostTarget() && !Predecessor.isStateless(launcher.plan(known))) {
             String start = "START STREAMJOB " + known.label();
             throw new MillraceException(
-                    "job " + known.label() + " holds state that no longer fits, because of a change to " + change.orElseThrow(),
+                    "job " + known.label() + " holds state that no longer fits, because of a change to "
+                            + change.orElseThrow(),
                     "Undo the change to keep the state. To drop it and go on from the same position, run " + start
                             + " DISCARD STATE. To start over, run " + start + " FROM EARLIEST or FROM LATEST.");
         }
         boolean keepsPosition = from == From.WHERE_IT_STOPPED || from == From.POSITION_ALONE;
         StoredJob fresh = replace(known, id, from, keepsPosition);
         notices.accept("Job " + known.label()
-                + (keepsPosition ? " goes on from its position, with no state from before." : " starts over, with no state from before."));
+                + (keepsPosition
+                        ? " goes on from its position, with no state from before."
+                        : " starts over, with no state from before."));
         return fresh;
     }
 
@@ -113,7 +115,9 @@ if (known == null) {
         StoredJob fresh = launcher.prepare(id, statement, blueprint, from);
         try {
             if (keepsPosition) {
-                fresh = fresh.startingAt(predecessor.orElseThrow().handOver(blueprint, fresh.origin().inputs(), notices));
+                fresh = fresh.startingAt(predecessor
+                        .orElseThrow()
+                        .handOver(blueprint, fresh.origin().inputs(), notices));
             }
             if (predecessor.isPresent()) {
                 launcher.settle(predecessor.get());
@@ -130,7 +134,8 @@ if (known == null) {
         try {
             return Optional.of(launcher.predecessor(old));
         } catch (MillraceException e) {
-            notices.accept("Rows that job " + old.label() + " had not yet published stay as they are: " + e.getMessage());
+            notices.accept(
+                    "Rows that job " + old.label() + " had not yet published stay as they are: " + e.getMessage());
             return Optional.empty();
         }
     }

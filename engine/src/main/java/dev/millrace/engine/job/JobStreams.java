@@ -2,7 +2,6 @@ package dev.millrace.engine.job;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.function.Function;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.connect.Decoder;
@@ -15,9 +14,15 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** The streams of one job or SELECT, each with the positions that were fixed for it. */
-record JobStreams(StoredData data, Settings settings, ZoneId zone, Map<String, StoredJob.Input> inputs, Function<Definition.Stream, String> directories)
+record JobStreams(
+        StoredData data,
+        Settings settings,
+        ZoneId zone,
+        Map<String, StoredJob.Input> inputs,
+        Function<Definition.Stream, String> directories)
         implements JobPlan.Streams {
     private static final Duration WATERMARK_DELAY = Duration.ofSeconds(5);
     static final Duration IDLE_TIMEOUT = Duration.ofSeconds(10);
@@ -29,7 +34,7 @@ record JobStreams(StoredData data, Settings settings, ZoneId zone, Map<String, S
                 data.feed(stream, settings.in(zone), directories.apply(stream)),
                 input.startPositions(),
                 input.endPositions(),
-Map.of(),
+                Map.of(),
                 data.option(stream, SettingKeys.WATERMARK_DELAY, settings).orElse(WATERMARK_DELAY),
                 data.option(stream, SettingKeys.IDLE_TIMEOUT, settings).orElse(IDLE_TIMEOUT));
     }

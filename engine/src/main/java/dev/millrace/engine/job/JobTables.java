@@ -56,10 +56,14 @@ public record JobTables(FiniteRows rows, String directory, String submission) im
     @Override
     public LookupTable lookup(Plan.TableScan scan) {
         Settings settings = rows.settings().get();
-        return rows.data().lookupOfStandIn(scan.table(), scan.columns(), settings).orElseGet(() -> new LookupTable(
-                rows.data().forReading(scan.table(), settings).lookup(scan.columns()),
-                settings.get(SettingKeys.LOOKUP_BATCH).orElse(KEYS_PER_REQUEST),
-                settings.get(SettingKeys.LOOKUP_CACHE).flatMap(cache -> cache).orElse(null)));
+        return rows.data()
+                .lookupOfStandIn(scan.table(), scan.columns(), settings)
+                .orElseGet(() -> new LookupTable(
+                        rows.data().forReading(scan.table(), settings).lookup(scan.columns()),
+                        settings.get(SettingKeys.LOOKUP_BATCH).orElse(KEYS_PER_REQUEST),
+                        settings.get(SettingKeys.LOOKUP_CACHE)
+                                .flatMap(cache -> cache)
+                                .orElse(null)));
     }
 
     private static long smallTableBytes(Settings settings) {

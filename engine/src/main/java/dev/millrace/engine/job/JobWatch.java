@@ -1,14 +1,14 @@
 package dev.millrace.engine.job;
-import java.util.HashSet;
-import java.util.Set;
 
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.engine.cluster.Polling;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Follows jobs for someone who waits for them, and tells of each trouble once. */
@@ -19,7 +19,7 @@ public final class JobWatch {
     private final Map<Job, Job.Status> statuses = new HashMap<>();
     private final Map<Job, Long> checkedNanos = new HashMap<>();
     private final Set<Job> outgrown = new HashSet<>();
-private final List<MillraceException> failures = new ArrayList<>();
+    private final List<MillraceException> failures = new ArrayList<>();
 
     JobWatch(Consumer<String> warnings) {
         this.warnings = warnings;
@@ -89,7 +89,7 @@ private final List<MillraceException> failures = new ArrayList<>();
             job.newRestart()
                     .ifPresent(cause -> warnings.accept(
                             "Job " + job.id() + " restarts from its last checkpoint after a failure: " + cause));
-tellOfGrowth(job);
+            tellOfGrowth(job);
         }
     }
 }

@@ -1,8 +1,8 @@
 package dev.millrace.engine.job;
-import dev.millrace.sql.tree.JobStatement;
 
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.connect.Feed;
+import dev.millrace.sql.tree.JobStatement;
 import java.util.List;
 import java.util.Map;
 

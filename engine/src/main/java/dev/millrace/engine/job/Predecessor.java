@@ -1,5 +1,4 @@
 package dev.millrace.engine.job;
-import java.util.function.Consumer;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * A job that is not running, and whose place another takes. What it wrote up to its last checkpoint is published and
@@ -24,7 +24,8 @@ record Predecessor(StoredJob job, Blueprint blueprint, SavedState saved) {
     }
 
     /** A successor's inputs, moved to where this job stopped in each topic that both read. */
-    Map<String, StoredJob.Input> handOver(Blueprint successor, Map<String, StoredJob.Input> fresh, Consumer<String> notices) throws IOException {
+    Map<String, StoredJob.Input> handOver(
+            Blueprint successor, Map<String, StoredJob.Input> fresh, Consumer<String> notices) throws IOException {
         List<PartitionState> partitions = saved.partitions();
         Map<String, StoredJob.Input> inputs = new LinkedHashMap<>(fresh);
         for (Blueprint.Source source : successor.sources()) {
@@ -32,18 +33,21 @@ record Predecessor(StoredJob job, Blueprint blueprint, SavedState saved) {
             Map<Integer, Long> positions = new HashMap<>();
             List<Blueprint.Source> own = blueprint.sources();
             for (int stream = 0; stream < own.size(); stream++) {
-                StoredJob.Input before = requireNonNull(job.origin().inputs().get(own.get(stream).input()));
+                StoredJob.Input before =
+                        requireNonNull(job.origin().inputs().get(own.get(stream).input()));
                 if (source.topic() != null
                         && source.topic().equals(own.get(stream).topic())
                         && JobChanges.isSameCluster(before.brokers(), input.brokers())) {
-                    reached(stream, before, partitions).forEach((partition, position) -> positions.merge(partition, position, Math::min));
+                    reached(stream, before, partitions)
+                            .forEach((partition, position) -> positions.merge(partition, position, Math::min));
                 }
             }
             if (!positions.isEmpty()) {
                 inputs.put(source.input(), input.startingAt(positions));
-} else {
-notices.accept("Job " + job.label() + " has no position in " + source.input() + ", and reads it as a new job would.");
-}
+            } else {
+                notices.accept("Job " + job.label() + " has no position in " + source.input()
+                        + ", and reads it as a new job would.");
+            }
         }
         return inputs;
     }
@@ -67,7 +71,9 @@ notices.accept("Job " + job.label() + " has no position in " + source.input() + 
 
     private static Map<Integer, Long> reached(int stream, StoredJob.Input input, List<PartitionState> partitions) {
         Map<Integer, Long> positions = new HashMap<>(input.startPositions());
-        partitions.stream().filter(state -> state.stream() == stream).forEach(state -> positions.put(state.partition(), state.position()));
+        partitions.stream()
+                .filter(state -> state.stream() == stream)
+                .forEach(state -> positions.put(state.partition(), state.position()));
         return positions;
     }
 }

@@ -1,9 +1,9 @@
 package dev.millrace.engine.job;
-import dev.millrace.core.language.Dialect;
-import dev.millrace.catalog.StoredJob;
 
 import dev.millrace.catalog.Definition;
+import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.language.Dialect;
 import dev.millrace.core.time.ManualClock;
 import dev.millrace.engine.cluster.Polling;
 import java.io.IOException;
@@ -31,7 +31,7 @@ final class Probe {
         long publishers = jobs.stream()
                 .map(job -> job.stored().statement())
                 .filter(Probe::mayPublish)
-.count();
+                .count();
         for (int round = 0; round <= publishers; round++) {
             Probe probe = new Probe(clock);
             jobs.forEach(probe::await);
@@ -43,7 +43,8 @@ final class Probe {
     private static boolean mayPublish(StoredJob.Statement statement) {
         return statement.dialect() == Dialect.FLINK
                 || statement.definitions().stream()
-                        .anyMatch(definition -> definition.name().equals(statement.target()) && !(definition instanceof Definition.Table));
+                        .anyMatch(definition -> definition.name().equals(statement.target())
+                                && !(definition instanceof Definition.Table));
     }
 
     private void await(Job job) {

@@ -26,7 +26,8 @@ record SavedState(Collection<OperatorState> operators) {
     List<PartitionState> partitions() throws IOException {
         List<PartitionState> partitions = new ArrayList<>();
         for (byte[] split : values(JobAssembly::isSource, SPLITS, false)) {
-            partitions.add(SimpleVersionedSerialization.readVersionAndDeSerialize(new PartitionState.Serializer(), split));
+            partitions.add(
+                    SimpleVersionedSerialization.readVersionAndDeSerialize(new PartitionState.Serializer(), split));
         }
         return partitions;
     }
@@ -41,20 +42,31 @@ record SavedState(Collection<OperatorState> operators) {
         for (OperatorState operator : operators) {
             if (operator.getOperatorUid().filter(uid).isPresent()) {
                 for (OperatorSubtaskState subtask : operator.getStates()) {
-                    read(subtask, new ListStateDescriptor<>(name, BytePrimitiveArraySerializer.INSTANCE), union, values);
+                    read(
+                            subtask,
+                            new ListStateDescriptor<>(name, BytePrimitiveArraySerializer.INSTANCE),
+                            union,
+                            values);
                 }
             }
         }
         return values;
     }
 
-    private static void read(OperatorSubtaskState subtask, ListStateDescriptor<byte[]> state, boolean union, List<byte[]> values)
+    private static void read(
+            OperatorSubtaskState subtask, ListStateDescriptor<byte[]> state, boolean union, List<byte[]> values)
             throws IOException {
         try (CloseableRegistry streams = new CloseableRegistry();
                 OperatorStateBackend backend = new DefaultOperatorStateBackendBuilder(
-                                SavedState.class.getClassLoader(), new ExecutionConfig(), false, subtask.getManagedOperatorState(), streams)
+                                SavedState.class.getClassLoader(),
+                                new ExecutionConfig(),
+                                false,
+                                subtask.getManagedOperatorState(),
+                                streams)
                         .build()) {
-            (union ? backend.getUnionListState(state) : backend.getListState(state)).get().forEach(values::add);
+            (union ? backend.getUnionListState(state) : backend.getListState(state))
+                    .get()
+                    .forEach(values::add);
         } catch (Exception e) {
             throw new IOException("its state '" + state.getName() + "' cannot be read", e);
         }

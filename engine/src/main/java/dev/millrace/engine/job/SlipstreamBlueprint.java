@@ -1,12 +1,10 @@
 package dev.millrace.engine.job;
-import dev.millrace.core.connect.Options;
-import java.util.stream.Stream;
-import java.time.Duration;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.StoredJob;
+import dev.millrace.core.connect.Options;
 import dev.millrace.core.connect.Target;
 import dev.millrace.engine.query.FiniteRows;
 import dev.millrace.engine.setting.Settings;
@@ -14,11 +12,13 @@ import dev.millrace.engine.storage.StoredData;
 import dev.millrace.expression.EvaluationContext;
 import dev.millrace.planner.physical.CollectedResults;
 import dev.millrace.planner.physical.JobPlan;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,12 +28,18 @@ import org.jspecify.annotations.Nullable;
  * @param target null for a SELECT
  */
 record SlipstreamBlueprint(
-        JobPlan plan, List<Definition> definitions, Definition.@Nullable Stored target, StoredData data, Settings settings)
+        JobPlan plan,
+        List<Definition> definitions,
+        Definition.@Nullable Stored target,
+        StoredData data,
+        Settings settings)
         implements Blueprint {
     @Override
     public List<Source> sources() {
         return plan.sourceStreams().stream()
-                .map(stream -> new Source(stream.name().toString(), new Options(stream.properties()).text("topic").orElse(null)))
+                .map(stream -> new Source(
+                        stream.name().toString(),
+                        new Options(stream.properties()).text("topic").orElse(null)))
                 .toList();
     }
 
@@ -51,7 +57,8 @@ record SlipstreamBlueprint(
     public Map<String, List<String>> brokers() {
         Map<String, List<String>> brokers = new HashMap<>();
         // The plan has the stand-ins for tables of Flink SQL.
-        for (Definition definition : Stream.concat(definitions.stream(), plan.streams().stream()).toList()) {
+        for (Definition definition :
+                Stream.concat(definitions.stream(), plan.streams().stream()).toList()) {
             if (definition instanceof Definition.Stream stream) {
                 brokers.put(stream.name().toString(), data.brokers(stream, settings));
             }
@@ -66,11 +73,11 @@ record SlipstreamBlueprint(
 
     @Override
     public Duration futureTolerance() {
-return Duration.ofMinutes(1);
-}
+        return Duration.ofMinutes(1);
+    }
 
-@Override
-public void checkTargets() {
+    @Override
+    public void checkTargets() {
         List<Target> unused = targets();
     }
 
@@ -81,7 +88,8 @@ public void checkTargets() {
             data.prepare(stream, settings, directory(stream, tables));
             inputs.put(
                     stream.name().toString(),
-                    positions.survey(data.feed(stream, settings, directory(stream, tables)), data.brokers(stream, settings)));
+                    positions.survey(
+                            data.feed(stream, settings, directory(stream, tables)), data.brokers(stream, settings)));
         }
         return inputs;
     }
@@ -114,7 +122,12 @@ public void checkTargets() {
     }
 
     private JobStreams streams(Submission submission) {
-        return new JobStreams(data, settings, submission.context().evaluation().zone(), submission.inputs(), stream -> directory(stream, submission.tables()));
+        return new JobStreams(
+                data,
+                settings,
+                submission.context().evaluation().zone(),
+                submission.inputs(),
+                stream -> directory(stream, submission.tables()));
     }
 
     private String directory(Definition.Stream stream, Snapshots.Tables tables) {
@@ -125,6 +138,8 @@ public void checkTargets() {
         EvaluationContext evaluation = submission.context().evaluation();
         Settings inJobsZone = settings.in(evaluation.zone());
         return new JobTables(
-                new FiniteRows(data, () -> inJobsZone, evaluation.clock()), submission.tables().directory(), submission.id());
+                new FiniteRows(data, () -> inJobsZone, evaluation.clock()),
+                submission.tables().directory(),
+                submission.id());
     }
 }

@@ -1,8 +1,4 @@
 package dev.millrace.engine.job;
-import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
-import org.apache.flink.runtime.checkpoint.OperatorState;
-import java.util.Collection;
-import org.jspecify.annotations.Nullable;
 
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.error.MillraceException;
@@ -13,6 +9,7 @@ import java.io.DataInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +17,9 @@ import java.util.stream.Stream;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
+import org.apache.flink.runtime.checkpoint.OperatorState;
+import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One job's checkpoints and savepoints, as {@code ROOT/job key/submission/snapshot/_metadata}.
@@ -53,8 +53,8 @@ final class Snapshots {
     private final Path directory;
 
     /** {@code root} is null for the home's own directory. */
-Snapshots(@Nullable String root, String key, Home home) {
-this.directory =
+    Snapshots(@Nullable String root, String key, Home home) {
+        this.directory =
                 new Path(root == null ? Path.fromLocalFile(home.checkpoints().toFile()) : new Path(root), key);
     }
 
@@ -63,10 +63,10 @@ this.directory =
     }
 
     Tables tables() {
-return new Tables(directory());
-}
+        return new Tables(directory());
+    }
 
-String directoryOf(StoredJob.Attempt attempt) {
+    String directoryOf(StoredJob.Attempt attempt) {
         return new Path(directory, attempt.flinkId()).toString();
     }
 
@@ -148,7 +148,9 @@ String directoryOf(StoredJob.Attempt attempt) {
     }
 
     private List<Path> submissions() throws IOException {
-        return children(directory).stream().filter(child -> !child.getName().equals(Tables.SCANS)).toList();
+        return children(directory).stream()
+                .filter(child -> !child.getName().equals(Tables.SCANS))
+                .toList();
     }
 
     private boolean exists(Path path) {
@@ -159,9 +161,10 @@ String directoryOf(StoredJob.Attempt attempt) {
         Path file = new Path(snapshot, METADATA);
         try (DataInputStream input =
                 new DataInputStream(new BufferedInputStream(file.getFileSystem().open(file)))) {
-            CheckpointMetadata metadata = Checkpoints.loadCheckpointMetadata(input, Snapshots.class.getClassLoader(), snapshot.toString());
-return new Snapshot(metadata.getCheckpointId(), snapshot, metadata.getOperatorStates());
-} catch (IOException | RuntimeException e) {
+            CheckpointMetadata metadata =
+                    Checkpoints.loadCheckpointMetadata(input, Snapshots.class.getClassLoader(), snapshot.toString());
+            return new Snapshot(metadata.getCheckpointId(), snapshot, metadata.getOperatorStates());
+        } catch (IOException | RuntimeException e) {
             throw new MillraceException(
                     null,
                     "the checkpoint " + file + " is damaged",

@@ -34,7 +34,8 @@ final class StateHistory {
         return new StateReport(
                 size,
                 oldest != null && known
-                        ? OptionalLong.of((long) ((now.bytes() - oldest.bytes()) * MINUTE_NANOS / (nanos - oldest.nanos())))
+                        ? OptionalLong.of(
+                                (long) ((now.bytes() - oldest.bytes()) * MINUTE_NANOS / (nanos - oldest.nanos())))
                         : OptionalLong.empty());
     }
 }

@@ -13,8 +13,9 @@ import java.util.OptionalLong;
 public record StateReport(StateSize size, OptionalLong bytesPerMinute) {
     static final StateReport NONE = new StateReport(StateSize.NONE, OptionalLong.empty());
 
-    static final String REMEDY = "A regular join keeps every row, and a running total every group. To bound a join, make it an"
-            + " interval join or SET 'table.exec.state.ttl'.";
+    static final String REMEDY =
+            "A regular join keeps every row, and a running total every group. To bound a join, make it an"
+                    + " interval join or SET 'table.exec.state.ttl'.";
 
     private static final List<String> UNITS = List.of("B", "kB", "MB", "GB", "TB");
     private static final double UNIT_STEP = 1000;

@@ -23,9 +23,8 @@ public final class StreamingQuery implements AutoCloseable {
     private final Shape shape;
     private final FlinkJob flink;
     private final CollectedResults results;
-    
+
     private final int maxWaitingBatches;
-    
 
     private final Deque<Batch> waiting = new ArrayDeque<>();
     private boolean closed;

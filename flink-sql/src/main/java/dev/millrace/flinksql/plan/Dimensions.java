@@ -1,8 +1,8 @@
 package dev.millrace.flinksql.plan;
-import java.util.stream.Stream;
 
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -45,10 +45,12 @@ final class Dimensions {
     }
 
     private static Stream<RelNode> leaves(RelNode rel) {
-        return Rels.topDown(List.of(rel)).stream().filter(node -> node.getInputs().isEmpty());
+        return Rels.topDown(List.of(rel)).stream()
+                .filter(node -> node.getInputs().isEmpty());
     }
 
     private static boolean hasSnapshot(RelNode leaf) {
-        return leaf instanceof StreamPhysicalTableSourceScan scan && Scans.sourceOf(scan).source.loadsFirst();
+        return leaf instanceof StreamPhysicalTableSourceScan scan
+                && Scans.sourceOf(scan).source.loadsFirst();
     }
 }

@@ -1,6 +1,4 @@
 package dev.millrace.flinksql.plan;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import java.util.OptionalInt;
 
 import dev.millrace.core.batch.Changes;
 import dev.millrace.core.type.DataType;
@@ -14,6 +12,7 @@ import dev.millrace.rowdata.task.GeneratedColumns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -26,6 +25,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.flink.table.data.BoxedWrapperRowData;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.codegen.CalcCodeGenerator$;
@@ -138,7 +138,10 @@ record Expressions(PlannerBase planner, RexBuilder rex) {
     RexNode onlyIf(RexNode condition, RexNode value) {
         LogicalType type = Rels.type(value).copy(true);
         return rex.makeCall(
-                SqlStdOperatorTable.CASE, condition, value, rex.makeNullLiteral(typeFactory().createFieldTypeFromLogicalType(type)));
+                SqlStdOperatorTable.CASE,
+                condition,
+                value,
+                rex.makeNullLiteral(typeFactory().createFieldTypeFromLogicalType(type)));
     }
 
     /** An expression with each column replaced. */
@@ -155,15 +158,17 @@ record Expressions(PlannerBase planner, RexBuilder rex) {
         RexShuttle clockAsColumn = new RexShuttle() {
             @Override
             public RexNode visitCall(RexCall call) {
-                boolean readsClock = CLOCK_READINGS.contains(call.getOperator().getName().toUpperCase(Locale.ROOT))
-                        && Rels.type(call).is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
+                boolean readsClock =
+                        CLOCK_READINGS.contains(call.getOperator().getName().toUpperCase(Locale.ROOT))
+                                && Rels.type(call).is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
                 return readsClock ? column(input.size(), GeneratedColumns.CLOCK) : super.visitCall(call);
             }
         };
         List<RexNode> generated = clockAsColumn.apply(expressions);
         List<LogicalType> output = expressions.stream().map(Rels::type).toList();
         // Flink refuses to generate a mere copy of its input, which the clock alone would be. The last is never read.
-        LogicalType[] read = Stream.concat(input.stream(), Stream.of(GeneratedColumns.CLOCK, GeneratedColumns.CLOCK)).toArray(LogicalType[]::new);
+        LogicalType[] read = Stream.concat(input.stream(), Stream.of(GeneratedColumns.CLOCK, GeneratedColumns.CLOCK))
+                .toArray(LogicalType[]::new);
         return new GeneratedColumns(
                 CalcCodeGenerator$.MODULE$.generateFunction(
                         RowType.of(read),
@@ -184,7 +189,9 @@ record Expressions(PlannerBase planner, RexBuilder rex) {
     }
 
     private static boolean isPlainConstant(LogicalType type) {
-        return type.is(LogicalTypeFamily.NUMERIC) || type.is(LogicalTypeRoot.BOOLEAN) || type.is(LogicalTypeFamily.CHARACTER_STRING);
+        return type.is(LogicalTypeFamily.NUMERIC)
+                || type.is(LogicalTypeRoot.BOOLEAN)
+                || type.is(LogicalTypeFamily.CHARACTER_STRING);
     }
 
     private static LogicalType plain(LogicalType type) {

@@ -37,7 +37,8 @@ import org.apache.flink.table.types.logical.RowType;
  *
  * @param lagsMillis for each input, how far its watermark trails the job's
  */
-record FlinkOperator(PlannerBase planner, RelNode rel, List<Long> lagsMillis, boolean yieldsKinds) implements GuestWiring {
+record FlinkOperator(PlannerBase planner, RelNode rel, List<Long> lagsMillis, boolean yieldsKinds)
+        implements GuestWiring {
     /** These records are single rows, so unlike batches they wait for each other. */
     private static final long BUFFER_TIMEOUT_MILLIS = 5;
 
@@ -56,7 +57,8 @@ record FlinkOperator(PlannerBase planner, RelNode rel, List<Long> lagsMillis, bo
         List<Transformation<RowData>> inputs = new ArrayList<>();
         for (int input = 0; input < entries.size(); input++) {
             RowType type = Rels.rowType(rel.getInput(input));
-            GuestEntry entry = new GuestEntry(input, type.getChildren(), entries.get(input).senders(), lagsMillis.get(input));
+            GuestEntry entry =
+                    new GuestEntry(input, type.getChildren(), entries.get(input).senders(), lagsMillis.get(input));
             inputs.add(entries.get(input)
                     .parcels()
                     .transform("Rows for " + guest.role(), InternalTypeInfo.of(type), entry)
@@ -67,11 +69,15 @@ record FlinkOperator(PlannerBase planner, RelNode rel, List<Long> lagsMillis, bo
         Transformation<RowData> last = translate(inputs);
         identify(last, inputs, uid, Rels.identitySet());
         DataStream<RowData> rows = new DataStream<>(entries.get(0).parcels().getExecutionEnvironment(), last);
-        FlowOperator flow = new RelayOperator(new Relay(guest.id(), guest.role(), guest.flow()), 1, tables, context.evaluation());
+        FlowOperator flow =
+                new RelayOperator(new Relay(guest.id(), guest.role(), guest.flow()), 1, tables, context.evaluation());
         flow.reportProblemsOf(context.job());
         // One subtask's changes must stay in order, so they all go to one of ours.
         return (last.getParallelism() == 1 ? rows.global() : rows)
-                .transform("Batches of " + guest.role(), ParcelType.INSTANCE, new GuestExit(entries.size(), Rels.types(rel), yieldsKinds))
+                .transform(
+                        "Batches of " + guest.role(),
+                        ParcelType.INSTANCE,
+                        new GuestExit(entries.size(), Rels.types(rel), yieldsKinds))
                 .uid(uid + " exit")
                 .transform("After " + guest.role(), ParcelType.INSTANCE, flow)
                 .uid(uid + " flow");
@@ -82,7 +88,10 @@ record FlinkOperator(PlannerBase planner, RelNode rel, List<Long> lagsMillis, bo
         List<ExecNode<?>> feeding = new ArrayList<>();
         for (int input = 0; input < inputs.size(); input++) {
             ExecNode<?> given = new Given(inputs.get(input), Rels.rowType(rel.getInput(input)));
-            feeding.add(rel.getInput(input) instanceof StreamPhysicalExchange exchange ? node(exchange, List.of(given)) : given);
+            feeding.add(
+                    rel.getInput(input) instanceof StreamPhysicalExchange exchange
+                            ? node(exchange, List.of(given))
+                            : given);
         }
         return (Transformation<RowData>) node(rel, feeding).translateToPlan(planner);
     }
@@ -112,7 +121,13 @@ record FlinkOperator(PlannerBase planner, RelNode rel, List<Long> lagsMillis, bo
         private final Transformation<RowData> rows;
 
         Given(Transformation<RowData> rows, RowType type) {
-            super(ExecNodeContext.newNodeId(), new ExecNodeContext("given_1"), new Configuration(), List.of(), type, "Given");
+            super(
+                    ExecNodeContext.newNodeId(),
+                    new ExecNodeContext("given_1"),
+                    new Configuration(),
+                    List.of(),
+                    type,
+                    "Given");
             this.rows = rows;
             setInputEdges(List.of());
         }

@@ -1,9 +1,9 @@
 package dev.millrace.flinksql.plan;
-import dev.millrace.operator.flow.Receiver;
 
 import dev.millrace.core.connect.Target;
 import dev.millrace.core.type.Column;
 import dev.millrace.core.type.DataType;
+import dev.millrace.operator.flow.Receiver;
 import dev.millrace.operator.source.SourceSpec;
 import dev.millrace.operator.source.StreamAccess;
 import dev.millrace.operator.table.JoinedTables;
@@ -52,10 +52,10 @@ public final class FlinkPlan {
     }
 
     public boolean holdsState() {
-return Receiver.holdState(lowering.stages.receivers());
-}
+        return Receiver.holdState(lowering.stages.receivers());
+    }
 
-/** The operators that would run, a line for each, each after those that feed it. */
+    /** The operators that would run, a line for each, each after those that feed it. */
     public List<String> explain() {
         return lowering.stages.descriptions();
     }

@@ -1,17 +1,15 @@
 package dev.millrace.flinksql.plan;
-import java.time.Duration;
-import org.apache.flink.table.api.TableConfig;
-import org.apache.flink.table.planner.plan.utils.RankUtil;
-import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRank;
 
 import dev.millrace.connector.flink.DeclaredTable;
 import dev.millrace.core.time.JobClock;
+import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rel.RelNode;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.EnvironmentSettings;
+import org.apache.flink.table.api.TableConfig;
 import org.apache.flink.table.api.config.AggregatePhaseStrategy;
 import org.apache.flink.table.api.config.ExecutionConfigOptions;
 import org.apache.flink.table.api.config.OptimizerConfigOptions;
@@ -22,6 +20,8 @@ import org.apache.flink.table.operations.CollectModifyOperation;
 import org.apache.flink.table.operations.ModifyOperation;
 import org.apache.flink.table.operations.QueryOperation;
 import org.apache.flink.table.planner.delegation.PlannerBase;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRank;
+import org.apache.flink.table.planner.plan.utils.RankUtil;
 import org.apache.flink.table.types.logical.RowType;
 import scala.collection.JavaConverters;
 
@@ -49,7 +49,8 @@ public final class FlinkPlanner {
     public static DeclaredTable declare(String name, ResolvedCatalogTable table) {
         ResolvedSchema schema = table.getResolvedSchema();
         RowType columns = (RowType) schema.toPhysicalRowDataType().getLogicalType();
-        List<String> key = schema.getPrimaryKey().map(primary -> primary.getColumns()).orElse(List.of());
+        List<String> key =
+                schema.getPrimaryKey().map(primary -> primary.getColumns()).orElse(List.of());
         return new DeclaredTable(
                 name,
                 columns,
@@ -62,14 +63,18 @@ public final class FlinkPlanner {
     }
 
     public static FlinkPlan query(TableEnvironmentImpl environment, QueryOperation query) {
-        return plan(environment, List.of(new CollectModifyOperation(query)), query.getResolvedSchema().getColumnNames());
+        return plan(
+                environment,
+                List.of(new CollectModifyOperation(query)),
+                query.getResolvedSchema().getColumnNames());
     }
 
     public static FlinkPlan inserts(TableEnvironmentImpl environment, List<ModifyOperation> inserts) {
         return plan(environment, inserts, List.of());
     }
 
-    private static FlinkPlan plan(TableEnvironmentImpl environment, List<ModifyOperation> operations, List<String> names) {
+    private static FlinkPlan plan(
+            TableEnvironmentImpl environment, List<ModifyOperation> operations, List<String> names) {
         PlannerBase planner = (PlannerBase) environment.getPlanner();
         planner.beforeTranslation();
         List<RelNode> sinks = optimize(planner, operations);
@@ -81,7 +86,8 @@ public final class FlinkPlanner {
 
     private static List<RelNode> optimize(PlannerBase planner, List<ModifyOperation> operations) {
         List<RelNode> logical = operations.stream().map(planner::translateToRel).toList();
-        return JavaConverters.seqAsJavaList(planner.optimize(JavaConverters.asScalaBuffer(logical).toSeq()));
+        return JavaConverters.seqAsJavaList(
+                planner.optimize(JavaConverters.asScalaBuffer(logical).toSeq()));
     }
 
     /**
@@ -95,7 +101,8 @@ public final class FlinkPlanner {
     }
 
     /** The optimizer makes no such claim under mini-batch. That is off again before any operator is made. */
-    private static List<RelNode> optimizeWithEveryFirstRowUpdating(PlannerBase planner, List<ModifyOperation> operations) {
+    private static List<RelNode> optimizeWithEveryFirstRowUpdating(
+            PlannerBase planner, List<ModifyOperation> operations) {
         TableConfig config = planner.getTableConfig()
                 .set(ExecutionConfigOptions.TABLE_EXEC_MINIBATCH_ALLOW_LATENCY, Duration.ofSeconds(1))
                 .set(ExecutionConfigOptions.TABLE_EXEC_MINIBATCH_SIZE, 1L)

@@ -30,7 +30,8 @@ final class Guests {
     List<Flow> add(RelNode rel, Changes yields, Flow next) {
         Stages stages = lowering.stages;
         int id = stages.nextId();
-        List<Integer> entries = rel.getInputs().stream().map(input -> stages.nextId()).toList();
+        List<Integer> entries =
+                rel.getInputs().stream().map(input -> stages.nextId()).toList();
         String role = rel.getRelTypeName().replace("StreamPhysical", "");
         stages.add(new Guest(id, entries, role, next));
         stages.describeFlinks(role);
@@ -44,8 +45,8 @@ final class Guests {
     /** Our windows fire when the watermark reaches their end, and their results have the millisecond before. */
     private static long watermarkLag(RelNode input) {
         return Rels.topDown(List.of(input)).stream()
-                        .anyMatch(node ->
-                                node instanceof StreamPhysicalWindowAggregate || node instanceof StreamPhysicalWindowJoin)
+                        .anyMatch(node -> node instanceof StreamPhysicalWindowAggregate
+                                || node instanceof StreamPhysicalWindowJoin)
                 ? 1
                 : 0;
     }

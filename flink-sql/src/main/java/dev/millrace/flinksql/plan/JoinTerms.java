@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What a join of two inputs asks of a pair: equal keys, and perhaps a condition over both rows. */
 record JoinTerms(
-        JoinKind kind, List<Integer> leftKeys, List<Integer> rightKeys, List<Boolean> nullSafe, @Nullable RexNode condition) {
+        JoinKind kind,
+        List<Integer> leftKeys,
+        List<Integer> rightKeys,
+        List<Boolean> nullSafe,
+        @Nullable RexNode condition) {
     /** Nothing if our operators cannot test them. */
     static Optional<JoinTerms> of(CommonPhysicalJoin join) {
         JoinSpec spec = join.joinSpec();
@@ -22,9 +26,12 @@ record JoinTerms(
                 Rels.kind(join.getJoinType()),
                 Rels.list(spec.getLeftKeys()),
                 Rels.list(spec.getRightKeys()),
-                IntStream.range(0, filtersNulls.length).mapToObj(key -> !filtersNulls[key]).toList(),
+                IntStream.range(0, filtersNulls.length)
+                        .mapToObj(key -> !filtersNulls[key])
+                        .toList(),
                 spec.getNonEquiCondition().orElse(null));
-        boolean comparable = keyTypes(join.getLeft(), terms.leftKeys()).equals(keyTypes(join.getRight(), terms.rightKeys()));
+        boolean comparable =
+                keyTypes(join.getLeft(), terms.leftKeys()).equals(keyTypes(join.getRight(), terms.rightKeys()));
         return comparable && (terms.condition() == null || Expressions.isSelfContained(terms.condition()))
                 ? Optional.of(terms)
                 : Optional.empty();

@@ -65,12 +65,16 @@ final class Lookups {
         if (hasKinds) {
             stream.add(new TinyIntType(false));
         }
-        List<LogicalType> table = FlinkTypeFactory.toLogicalRowType(join.temporalTable().getRowType()).getChildren();
+        List<LogicalType> table = FlinkTypeFactory.toLogicalRowType(
+                        join.temporalTable().getRowType())
+                .getChildren();
         NavigableMap<Integer, RexNode> keys = keys(join, stream, table, name);
 
         List<RexNode> asked = new ArrayList<>(columns(stream));
         asked.addAll(keys.values());
-        List<LogicalType> joined = Stream.concat(asked.stream().map(Rels::type), table.stream().map(type -> type.copy(true))).toList();
+        List<LogicalType> joined = Stream.concat(
+                        asked.stream().map(Rels::type), table.stream().map(type -> type.copy(true)))
+                .toList();
         List<RexNode> found = columns(joined).subList(asked.size(), joined.size());
         Calculation onTable = onTable(join, found);
         JoinKind kind = Rels.kind(join.joinType());
@@ -123,7 +127,8 @@ final class Lookups {
             return new Calculation(null, found);
         }
         Calculation own = Calculation.of(join.calcOnTemporalTable().get());
-        UnaryOperator<RexNode> moved = expression -> Expressions.replaceColumns(expression, column -> found.get(column.getIndex()));
+        UnaryOperator<RexNode> moved =
+                expression -> Expressions.replaceColumns(expression, column -> found.get(column.getIndex()));
         return new Calculation(
                 own.condition() == null ? null : moved.apply(own.condition()),
                 own.outputs().stream().map(moved).toList());
@@ -135,7 +140,10 @@ final class Lookups {
         Stream.of(join.finalPreFilterCondition(), join.finalRemainingCondition())
                 .filter(scala.Option::isDefined)
                 .forEach(part -> parts.add(Expressions.replaceColumns(
-                        part.get(), column -> column.getIndex() < width ? column : onTable.outputs().get(column.getIndex() - width))));
+                        part.get(),
+                        column -> column.getIndex() < width
+                                ? column
+                                : onTable.outputs().get(column.getIndex() - width))));
         return RexUtil.composeConjunction(lowering.expressions.rex(), parts);
     }
 

@@ -72,24 +72,30 @@ final class Lowering {
     /** Leaves out the old rows of updates. */
     static Flow withoutUpdateBefore(int width, Flow next) {
         Expr kind = new Expr.Input(width, Changes.TYPE);
-        Expr isOld = new Expr.Call("=", List.of(kind, new Expr.Literal((long) Changes.UPDATE_BEFORE, Changes.TYPE)), DataType.BOOLEAN);
+        Expr isOld = new Expr.Call(
+                "=", List.of(kind, new Expr.Literal((long) Changes.UPDATE_BEFORE, Changes.TYPE)), DataType.BOOLEAN);
         return Flow.Filter.of(new Expr.Call("not", List.of(isOld), DataType.BOOLEAN), 0, WindowGrid.FINITE, next);
     }
 
     private void lower(RelNode rel) {
         Map<Optional<WindowGrid>, List<Flow>> byWindow = new LinkedHashMap<>();
         uses.getOrDefault(rel, List.of())
-                .forEach(use -> byWindow.computeIfAbsent(use.window(), unused -> new ArrayList<>()).add(use.flow()));
-        byWindow.forEach((window, flows) -> lower(rel, window, flows.size() == 1 ? flows.get(0) : new Flow.Fork(flows)));
+                .forEach(use -> byWindow.computeIfAbsent(use.window(), unused -> new ArrayList<>())
+                        .add(use.flow()));
+        byWindow.forEach(
+                (window, flows) -> lower(rel, window, flows.size() == 1 ? flows.get(0) : new Flow.Fork(flows)));
     }
 
     private void lower(RelNode rel, Optional<WindowGrid> window, Flow next) {
         Optional<Calculation> calculation = calculation(rel);
         if (calculation.isPresent()) {
             RelNode input = rel.getInput(0);
-            feed(input, window, expressions.steps(Rels.types(input), Rels.changes(input).hasKinds(), calculation.get(), next));
+            feed(
+                    input,
+                    window,
+                    expressions.steps(Rels.types(input), Rels.changes(input).hasKinds(), calculation.get(), next));
         } else if (Rels.passesRowsOn(rel)) {
-feed(rel.getInput(0), window, next);
+            feed(rel.getInput(0), window, next);
         } else if (rel instanceof StreamPhysicalUnion) {
             rel.getInputs().forEach(input -> feed(input, window, withKindsOf(rel, input, next)));
         } else if (rel instanceof StreamPhysicalDropUpdateBefore drop) {

@@ -31,14 +31,18 @@ class PlannedSource
         this.connected = connected;
         this.source = source;
         this.hasWatermark = hasWatermark;
-        columns = IntStream.range(0, connected.table().columns().getFieldCount()).boxed().toList();
+        columns = IntStream.range(0, connected.table().columns().getFieldCount())
+                .boxed()
+                .toList();
     }
 
     static PlannedSource of(Connected connected, boolean hasWatermark) {
         TableSource source = connected.connector().source(connected.table());
         boolean findsRows = connected.table().columns().getFieldCount() > 0
                 && source.lookup(List.of(0), List.of(0)).isPresent();
-        return findsRows ? new WithLookups(connected, source, hasWatermark) : new PlannedSource(connected, source, hasWatermark);
+        return findsRows
+                ? new WithLookups(connected, source, hasWatermark)
+                : new PlannedSource(connected, source, hasWatermark);
     }
 
     TableSource.Scan scan() {
@@ -93,8 +97,9 @@ class PlannedSource
 
     @Override
     public DynamicTableSource copy() {
-        PlannedSource copy =
-                this instanceof WithLookups ? new WithLookups(connected, source, hasWatermark) : new PlannedSource(connected, source, hasWatermark);
+        PlannedSource copy = this instanceof WithLookups
+                ? new WithLookups(connected, source, hasWatermark)
+                : new PlannedSource(connected, source, hasWatermark);
         copy.columns = columns;
         copy.metadata = metadata;
         copy.limit = limit;

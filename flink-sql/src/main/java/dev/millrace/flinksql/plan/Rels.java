@@ -1,6 +1,4 @@
 package dev.millrace.flinksql.plan;
-import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalMiniBatchAssigner;
-import java.util.IdentityHashMap;
 
 import dev.millrace.core.batch.Changes;
 import dev.millrace.core.type.DataType;
@@ -10,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,6 +19,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalExchange;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalMiniBatchAssigner;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRel;
 import org.apache.flink.table.planner.plan.utils.ChangelogPlanUtils;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -53,7 +53,8 @@ final class Rels {
     }
 
     static Changes changes(RelNode rel) {
-        ChangelogMode mode = ChangelogPlanUtils.getChangelogMode((StreamPhysicalRel) rel).get();
+        ChangelogMode mode =
+                ChangelogPlanUtils.getChangelogMode((StreamPhysicalRel) rel).get();
         if (mode.containsOnly(RowKind.INSERT)) {
             return Changes.APPEND;
         }
@@ -63,10 +64,9 @@ final class Rels {
     }
 
     /** Whether a node only arranges how rows travel, which is our operators' own business. */
-static boolean passesRowsOn(RelNode rel) {
-return rel instanceof StreamPhysicalExchange || rel instanceof StreamPhysicalMiniBatchAssigner;
-}
-
+    static boolean passesRowsOn(RelNode rel) {
+        return rel instanceof StreamPhysicalExchange || rel instanceof StreamPhysicalMiniBatchAssigner;
+    }
 
     static RelNode belowExchange(RelNode rel) {
         return rel instanceof StreamPhysicalExchange exchange ? exchange.getInput() : rel;

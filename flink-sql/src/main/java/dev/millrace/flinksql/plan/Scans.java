@@ -79,7 +79,9 @@ final class Scans {
             return Optional.empty();
         }
         RelNode below = assigner.getInput();
-        Calculation computed = Lowering.calculation(below).filter(found -> found.condition() == null).orElse(null);
+        Calculation computed = Lowering.calculation(below)
+                .filter(found -> found.condition() == null)
+                .orElse(null);
         below = computed == null ? below : below.getInput(0);
         boolean drops = below instanceof StreamPhysicalDropUpdateBefore;
         int time = assigner.rowtimeFieldIndex();
@@ -116,11 +118,16 @@ final class Scans {
     }
 
     List<Flow> flows() {
-        return streams.stream().map(stream -> stream.start().apply(new Flow.Fork(stream.flows()))).toList();
+        return streams.stream()
+                .map(stream -> stream.start().apply(new Flow.Fork(stream.flows())))
+                .toList();
     }
 
     List<WindowGrid> windows() {
-        return streams.stream().flatMap(stream -> stream.windows().stream()).distinct().toList();
+        return streams.stream()
+                .flatMap(stream -> stream.windows().stream())
+                .distinct()
+                .toList();
     }
 
     boolean hasEventTime() {
@@ -144,14 +151,18 @@ final class Scans {
         List<LogicalType> scanned = Rels.types(leaf.scan());
         List<RexNode> outputs = leaf.computed() != null
                 ? leaf.computed().outputs()
-                : List.copyOf(lowering.expressions.rex().identityProjects(leaf.scan().getRowType()));
-        Expressions.Split split = lowering.expressions.split(scanned, source.source.changes().hasKinds(), outputs);
+                : List.copyOf(
+                        lowering.expressions.rex().identityProjects(leaf.scan().getRowType()));
+        Expressions.Split split =
+                lowering.expressions.split(scanned, source.source.changes().hasKinds(), outputs);
         boolean timed = leaf.timeColumn() >= 0;
         String timeName = timed ? rel.getRowType().getFieldNames().get(leaf.timeColumn()) : "the message's timestamp";
         boolean loadsFirst = dimensions.contains(leaf.scan());
         lowering.stages.describeOurs("Source " + source.connected.table().name() + " ("
                 + source.connected.connector().identifier() + "; decodes "
-                + (scanned.isEmpty() ? "no column" : String.join(", ", leaf.scan().getRowType().getFieldNames()))
+                + (scanned.isEmpty()
+                        ? "no column"
+                        : String.join(", ", leaf.scan().getRowType().getFieldNames()))
                 + (timed ? "; event time from " + timeName : "") + (loadsFirst ? "; loads first)" : ")"));
         return new Stream(
                 new Reading(source.connected, source.scan(), source.source.ends(), loadsFirst, leaf.delay()),
@@ -159,7 +170,8 @@ final class Scans {
                 timed ? millis(split.outputs().get(leaf.timeColumn())) : null,
                 timeName,
                 next -> Expressions.project(
-                        split.outputs(), leaf.dropsUpdateBefore() ? Lowering.withoutUpdateBefore(outputs.size(), next) : next),
+                        split.outputs(),
+                        leaf.dropsUpdateBefore() ? Lowering.withoutUpdateBefore(outputs.size(), next) : next),
                 new ArrayList<>(),
                 new ArrayList<>());
     }
@@ -200,7 +212,9 @@ final class Scans {
                 ? new Expr.Input(column.index(), DataType.BIGINT)
                 : new Expr.Literal(((Expr.Literal) time).value(), DataType.BIGINT);
         return new Expr.Call(
-                "div", List.of(micros, new Expr.Literal((long) Times.MICROS_PER_MILLI, DataType.BIGINT)), DataType.BIGINT);
+                "div",
+                List.of(micros, new Expr.Literal((long) Times.MICROS_PER_MILLI, DataType.BIGINT)),
+                DataType.BIGINT);
     }
 
     static Optional<Duration> delay(RexNode watermark, int timeColumn) {

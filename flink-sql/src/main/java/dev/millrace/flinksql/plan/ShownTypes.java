@@ -17,13 +17,15 @@ final class ShownTypes {
 
     /** An instant is shown on the session's wall clock. What only Flink has is shown as Flink casts it to a string. */
     static LogicalType of(LogicalType type) {
-        List<LogicalType> parts = type.getChildren().stream().map(ShownTypes::of).toList();
+        List<LogicalType> parts =
+                type.getChildren().stream().map(ShownTypes::of).toList();
         return switch (type.getTypeRoot()) {
             case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
                 FlinkTypes.heldAs(type).storage() == Storage.LONG
                         ? new TimestampType(LogicalTypeChecks.getPrecision(type))
                         : VarCharType.STRING_TYPE;
-            case TIME_WITHOUT_TIME_ZONE, INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME, RAW, VARIANT -> VarCharType.STRING_TYPE;
+            case TIME_WITHOUT_TIME_ZONE, INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME, RAW, VARIANT ->
+                VarCharType.STRING_TYPE;
             case ARRAY -> new ArrayType(parts.get(0));
             case MAP -> new MapType(parts.get(0), parts.get(1));
             case ROW ->

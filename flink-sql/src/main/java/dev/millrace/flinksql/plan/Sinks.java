@@ -84,7 +84,9 @@ final class Sinks {
                 && !Rels.changes(limit.getInput()).hasKinds()) {
             lowering.feed(
                     limit.getInput(),
-                    projection.map(found -> lowering.expressions.steps(Rels.types(limit), false, found, flow)).orElse(flow));
+                    projection
+                            .map(found -> lowering.expressions.steps(Rels.types(limit), false, found, flow))
+                            .orElse(flow));
             return OptionalLong.of(requireNonNull(rows.getValueAs(Long.class)));
         }
         lowering.feed(rel, flow);
@@ -124,7 +126,10 @@ final class Sinks {
         boolean records = config.get(ExecutionConfigOptions.TABLE_EXEC_SINK_NOT_NULL_ENFORCER)
                 != ExecutionConfigOptions.NotNullEnforcer.DROP;
         lowering.feed(
-                input, required.isEmpty() ? flow : new Flow.Apply(new NullCheck(table.name(), types, required, records), flow));
+                input,
+                required.isEmpty()
+                        ? flow
+                        : new Flow.Apply(new NullCheck(table.name(), types, required, records), flow));
     }
 
     private static Map<Integer, String> required(RowType columns) {

@@ -41,7 +41,8 @@ record StreamJoins(Lowering lowering, Dimensions dimensions) {
             lowering.stages.describeOurs(join.describe());
             for (int side = 0; side < 2; side++) {
                 lowering.feed(
-                        rel.getInput(side), new Flow.Send(new Destination(stage.id(), side), Routing.by(join.keys(side))));
+                        rel.getInput(side),
+                        new Flow.Send(new Destination(stage.id(), side), Routing.by(join.keys(side))));
             }
         });
         return found.isPresent();
@@ -50,7 +51,9 @@ record StreamJoins(Lowering lowering, Dimensions dimensions) {
     private Optional<StreamJoin> regular(StreamPhysicalJoin join, JoinTerms terms) {
         JoinInput left = input(join, terms, 0);
         JoinInput right = input(join, terms, 1);
-        if (Stream.of(left, right).anyMatch(input -> input.changes() == Changes.UPSERT && input.uniqueKey().isEmpty())) {
+        if (Stream.of(left, right)
+                .anyMatch(input ->
+                        input.changes() == Changes.UPSERT && input.uniqueKey().isEmpty())) {
             return Optional.empty();
         }
         return Optional.of(new RegularJoin(
@@ -65,8 +68,9 @@ record StreamJoins(Lowering lowering, Dimensions dimensions) {
     }
 
     private Optional<StreamJoin> interval(StreamPhysicalIntervalJoin join, JoinTerms terms) {
-        IntervalJoinSpec.WindowBounds bounds =
-                Internals.field(join.translateToExecNode(), "intervalJoinSpec", IntervalJoinSpec.class).getWindowBounds();
+        IntervalJoinSpec.WindowBounds bounds = Internals.field(
+                        join.translateToExecNode(), "intervalJoinSpec", IntervalJoinSpec.class)
+                .getWindowBounds();
         if (!bounds.isEventTime() || bounds.getLeftLowerBound() > bounds.getLeftUpperBound()) {
             return Optional.empty();
         }
@@ -94,14 +98,19 @@ record StreamJoins(Lowering lowering, Dimensions dimensions) {
     }
 
     private @Nullable Expr condition(CommonPhysicalJoin join, JoinTerms terms) {
-        List<LogicalType> pair =
-                join.getInputs().stream().flatMap(input -> Rels.types(input).stream()).toList();
+        List<LogicalType> pair = join.getInputs().stream()
+                .flatMap(input -> Rels.types(input).stream())
+                .toList();
         return terms.condition() == null ? null : lowering.expressions.condition(pair, terms.condition());
     }
 
     private Duration timeToLive(StreamPhysicalJoin join, int side) {
-        return Optional.ofNullable(StateTtlHint.getStateTtlFromHintOnBiRel(join.getHints()).get(side))
+        return Optional.ofNullable(
+                        StateTtlHint.getStateTtlFromHintOnBiRel(join.getHints()).get(side))
                 .map(Duration::ofMillis)
-                .orElseGet(() -> lowering.expressions.planner().getTableConfig().get(ExecutionConfigOptions.IDLE_STATE_RETENTION));
+                .orElseGet(() -> lowering.expressions
+                        .planner()
+                        .getTableConfig()
+                        .get(ExecutionConfigOptions.IDLE_STATE_RETENTION));
     }
 }

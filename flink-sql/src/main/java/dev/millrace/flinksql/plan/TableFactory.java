@@ -17,7 +17,10 @@ record TableFactory(Tables tables) implements Module, DynamicTableSourceFactory,
     public DynamicTableSource createDynamicTableSource(Context context) {
         return PlannedSource.of(
                 connect(context),
-                !context.getCatalogTable().getResolvedSchema().getWatermarkSpecs().isEmpty());
+                !context.getCatalogTable()
+                        .getResolvedSchema()
+                        .getWatermarkSpecs()
+                        .isEmpty());
     }
 
     @Override

@@ -75,17 +75,21 @@ final class WindowAggregates {
             if (result.isEmpty()) {
                 return false;
             }
-            outputs.add(expressions.cast(result.get(), FlinkTypeFactory.toLogicalType(call.getType()).copy(true)));
+            outputs.add(expressions.cast(
+                    result.get(), FlinkTypeFactory.toLogicalType(call.getType()).copy(true)));
         }
         int width = yielded.size();
-        List<Expr> withBounds = new ArrayList<>(Expressions.columns(yielded.stream().map(FlinkTypes::heldAs).toList()));
+        List<Expr> withBounds = new ArrayList<>(
+                Expressions.columns(yielded.stream().map(FlinkTypes::heldAs).toList()));
         for (NamedWindowProperty named : JavaConverters.seqAsJavaList(aggregate.namedWindowProperties())) {
-            int bound = named.getProperty() instanceof WindowStart ? 0 : named.getProperty() instanceof WindowEnd ? 1 : 2;
+            int bound =
+                    named.getProperty() instanceof WindowStart ? 0 : named.getProperty() instanceof WindowEnd ? 1 : 2;
             withBounds.add(Windows.bounds(grid).get(bound));
             outputs.add(addYielded(Rels.types(aggregate).get(outputs.size())));
         }
         Flow results = expressions.steps(yielded, false, new Calculation(null, outputs), next);
-        List<DataType> types = arguments.stream().map(Rels::type).map(FlinkTypes::heldAs).toList();
+        List<DataType> types =
+                arguments.stream().map(Rels::type).map(FlinkTypes::heldAs).toList();
         Aggregation aggregation = new Aggregation(grid, types, keys, List.copyOf(calls), false, false);
         Stage stage = lowering.stages.add(new Stage(
                 lowering.stages.nextId(), aggregation, Flow.Project.of(withBounds, width, grid.ofResults(), results)));
@@ -102,15 +106,19 @@ final class WindowAggregates {
             return Optional.empty();
         }
         boolean countsRows = call.getArgList().isEmpty();
-        RexNode value = countsRows ? rex.makeLiteral(true) : rex.makeInputRef(input, call.getArgList().get(0));
-        RexNode argument = call.hasFilter() ? expressions.onlyIf(rex.makeInputRef(input, call.filterArg), value) : value;
+        RexNode value = countsRows
+                ? rex.makeLiteral(true)
+                : rex.makeInputRef(input, call.getArgList().get(0));
+        RexNode argument =
+                call.hasFilter() ? expressions.onlyIf(rex.makeInputRef(input, call.filterArg), value) : value;
         LogicalType type = Rels.type(value);
         boolean distinct = call.isDistinct();
         boolean ordered = type.is(LogicalTypeFamily.PREDEFINED) && !type.is(LogicalTypeFamily.BINARY_STRING);
         boolean numeric = type.is(LogicalTypeFamily.NUMERIC);
         return Optional.ofNullable(
                 switch (call.getAggregation().getKind()) {
-                    case COUNT -> call(Kind.COUNT, countsRows && !call.hasFilter() ? null : argument, distinct, COUNT_TYPE);
+                    case COUNT ->
+                        call(Kind.COUNT, countsRows && !call.hasFilter() ? null : argument, distinct, COUNT_TYPE);
                     case MIN -> ordered ? call(Kind.MIN, argument, false, type) : null;
                     case MAX -> ordered ? call(Kind.MAX, argument, false, type) : null;
                     case SUM -> numeric ? sum(argument, distinct) : null;
@@ -147,7 +155,10 @@ final class WindowAggregates {
             arguments.add(argument);
         }
         AggregateCall call = new AggregateCall(
-                kind, argument == null ? List.of() : List.of(arguments.indexOf(argument)), distinct, FlinkTypes.heldAs(type));
+                kind,
+                argument == null ? List.of() : List.of(arguments.indexOf(argument)),
+                distinct,
+                FlinkTypes.heldAs(type));
         if (!calls.contains(call)) {
             calls.add(call);
             yielded.add(type.copy(true));

@@ -38,21 +38,26 @@ record WindowJoins(Lowering lowering, Windows windows) {
 
         WindowJoin.Input toInput(List<Integer> keys) {
             return new WindowJoin.Input(
-                    grid, types().stream().map(FlinkTypes::heldAs).toList(), keys.stream().map(places::get).toList());
+                    grid,
+                    types().stream().map(FlinkTypes::heldAs).toList(),
+                    keys.stream().map(places::get).toList());
         }
     }
 
     /** Returns whether it can. */
     boolean lower(StreamPhysicalWindowJoin join, Flow next) {
         JoinTerms terms = JoinTerms.of(join).orElse(null);
-        Side left = side(join.getLeft(), join.getJoinType().generatesNullsOnLeft()).orElse(null);
-        Side right = side(join.getRight(), join.getJoinType().generatesNullsOnRight()).orElse(null);
+        Side left =
+                side(join.getLeft(), join.getJoinType().generatesNullsOnLeft()).orElse(null);
+        Side right = side(join.getRight(), join.getJoinType().generatesNullsOnRight())
+                .orElse(null);
         if (terms == null || left == null || right == null || !left.grid().equals(right.grid())) {
             return false;
         }
         int leftWidth = left.stored().outputs().size();
         List<Integer> places = Stream.concat(
-                        left.places().stream(), right.places().stream().map(place -> place < 0 ? place : leftWidth + place))
+                        left.places().stream(),
+                        right.places().stream().map(place -> place < 0 ? place : leftWidth + place))
                 .toList();
         Stream<Integer> compared = Stream.of(
                         terms.leftKeys().stream(),
@@ -62,13 +67,15 @@ record WindowJoins(Lowering lowering, Windows windows) {
         if (compared.anyMatch(column -> places.get(column) < 0)) {
             return false;
         }
-        List<LogicalType> pair = Stream.concat(left.types().stream(), right.types().stream()).toList();
+        List<LogicalType> pair =
+                Stream.concat(left.types().stream(), right.types().stream()).toList();
         Expr condition = terms.condition() == null
                 ? null
                 : lowering.expressions.condition(
                         pair,
                         Expressions.replaceColumns(
-                                terms.condition(), column -> new RexInputRef(places.get(column.getIndex()), column.getType())));
+                                terms.condition(),
+                                column -> new RexInputRef(places.get(column.getIndex()), column.getType())));
         WindowGrid results = left.grid().ofResults();
         WindowJoin operation = new WindowJoin(
                 terms.kind(),
@@ -99,9 +106,15 @@ record WindowJoins(Lowering lowering, Windows windows) {
             }
             Expr bound = Windows.bounds(left.grid()).get(-1 - place);
             boolean isLeft = column < left.places().size();
-            boolean padded = isLeft ? join.getJoinType().generatesNullsOnLeft() : join.getJoinType().generatesNullsOnRight();
+            boolean padded = isLeft
+                    ? join.getJoinType().generatesNullsOnLeft()
+                    : join.getJoinType().generatesNullsOnRight();
             Expr present = new Expr.Input((isLeft ? left.stored().outputs().size() : pairWidth) - 1, DataType.BOOLEAN);
-            outputs.add(padded ? new Expr.Call("case", List.of(present, bound, new Expr.Literal(null, bound.type())), bound.type()) : bound);
+            outputs.add(
+                    padded
+                            ? new Expr.Call(
+                                    "case", List.of(present, bound, new Expr.Literal(null, bound.type())), bound.type())
+                            : bound);
         }
         return outputs;
     }
@@ -120,8 +133,8 @@ record WindowJoins(Lowering lowering, Windows windows) {
         if (!((own.isPresent() ? top.getInput(0) : top) instanceof StreamPhysicalWindowTableFunction function)) {
             return Optional.empty();
         }
-        Calculation calculation = own.orElseGet(
-                () -> new Calculation(null, List.copyOf(lowering.expressions.rex().identityProjects(top.getRowType()))));
+        Calculation calculation = own.orElseGet(() ->
+                new Calculation(null, List.copyOf(lowering.expressions.rex().identityProjects(top.getRowType()))));
         int width = Rels.width(function.getInput());
         List<RexNode> stored = new ArrayList<>();
         List<Integer> places = new ArrayList<>();

@@ -56,7 +56,8 @@ final class Windows {
             return Optional.empty();
         }
         ZoneId zone = windowing.getTimeAttributeType().is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE)
-                ? TableConfigUtils.getLocalTimeZone(lowering.expressions.planner().getTableConfig())
+                ? TableConfigUtils.getLocalTimeZone(
+                        lowering.expressions.planner().getTableConfig())
                 : ZoneOffset.UTC;
         if (windowing.getWindow() instanceof TumblingWindowSpec tumble) {
             return grid(tumble.getSize(), tumble.getSize(), tumble.getOffset(), false, zone);
@@ -83,7 +84,10 @@ final class Windows {
     private static boolean comesFromSource(RelNode rel, int timeColumn) {
         Optional<Calculation> calculation = Lowering.calculation(rel);
         if (calculation.isPresent()) {
-            int below = timeColumn < 0 ? -1 : Expressions.columnOf(calculation.get().outputs().get(timeColumn)).orElse(-1);
+            int below = timeColumn < 0
+                    ? -1
+                    : Expressions.columnOf(calculation.get().outputs().get(timeColumn))
+                            .orElse(-1);
             return (timeColumn < 0 || below >= 0) && comesFromSource(rel.getInput(0), below);
         } else if (Rels.passesRowsOn(rel)
                 || rel instanceof StreamPhysicalUnion

@@ -29,10 +29,10 @@ public final class Writing {
     }
 
     public Target target() {
-return sink.target(changes);
-}
+        return sink.target(changes);
+    }
 
-JobAssembly.Output toOutput(UnaryOperator<Target> asJob) {
+    JobAssembly.Output toOutput(UnaryOperator<Target> asJob) {
         return new JobAssembly.Output(asJob.apply(target()), table().table().name(), types);
     }
 }

@@ -9,9 +9,6 @@ import dev.millrace.connector.flink.TableSource;
 import dev.millrace.core.batch.Changes;
 import dev.millrace.core.connect.Decoder;
 import dev.millrace.core.connect.Feed;
-import dev.millrace.operator.join.WindowJoin;
-import dev.millrace.operator.streamjoin.IntervalJoin;
-import dev.millrace.operator.streamjoin.RegularJoin;
 import dev.millrace.operator.table.LookupTable;
 import java.time.Duration;
 import java.util.List;
@@ -42,15 +39,13 @@ class LoweringTest {
                     + " WATERMARK FOR ts AS ts - INTERVAL '2' SECOND) WITH ('connector' = 'stream')");
         }
         for (String dimension : List.of("d", "e")) {
-            environment.executeSql("CREATE TABLE " + dimension + " (id INT, v STRING) WITH ('connector' = 'dimension')");
+            environment.executeSql(
+                    "CREATE TABLE " + dimension + " (id INT, v STRING) WITH ('connector' = 'dimension')");
         }
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '"',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             SELECT a.v FROM a FULL JOIN b ON a.id = b.id AND a.v < b.v                    | Millrace: RegularJoin
             SELECT v FROM a WHERE id IN (SELECT id FROM b)                                | Millrace: RegularJoin
             SELECT a.v FROM a, b WHERE a.id = b.id AND a.ts BETWEEN b.ts - INTERVAL '5' SECOND AND b.ts | Millrace: IntervalJoin
@@ -89,7 +84,8 @@ class LoweringTest {
 
     @Test
     void takesTheDelayFromTheWatermark() {
-        assertThat(plan("SELECT count(*) FROM $a GROUP BY window_start, window_end").readings())
+        assertThat(plan("SELECT count(*) FROM $a GROUP BY window_start, window_end")
+                        .readings())
                 .extracting(Reading::watermarkDelay)
                 .containsExactly(Duration.ofSeconds(2));
     }
@@ -99,7 +95,8 @@ class LoweringTest {
         environment.executeSql("CREATE TABLE u (id INT PRIMARY KEY NOT ENFORCED, millis BIGINT,"
                 + " ts AS CAST(TO_TIMESTAMP_LTZ(millis, 3) AS TIMESTAMP(3)), WATERMARK FOR ts AS ts)"
                 + " WITH ('connector' = 'upserts')");
-        assertThat(plan("SELECT u.millis FROM a JOIN u FOR SYSTEM_TIME AS OF a.ts ON a.id = u.id").explain())
+        assertThat(plan("SELECT u.millis FROM a JOIN u FOR SYSTEM_TIME AS OF a.ts ON a.id = u.id")
+                        .explain())
                 .anyMatch(line -> line.startsWith("Flink: TemporalJoin"));
     }
 
@@ -110,7 +107,8 @@ class LoweringTest {
 
     private static FlinkPlan plan(String query) {
         String sql = query.replace("$a", TUMBLE.formatted("a")).replace("$b", TUMBLE.formatted("b"));
-        return FlinkPlanner.query(environment, (QueryOperation) environment.getParser().parse(sql).get(0));
+        return FlinkPlanner.query(
+                environment, (QueryOperation) environment.getParser().parse(sql).get(0));
     }
 
     /** Tables that can be planned, but not run. */

@@ -57,8 +57,7 @@ public final class Dispatcher {
         int sender = SenderProgress.sender(stage, subtask);
         for (int receiver : receivers) {
             // No shuffle lies before the results, so only the subtask of the same number hears.
-            IntStream parts =
-                    Destination.isResults(receiver) ? IntStream.of(subtask) : IntStream.range(0, parallelism);
+            IntStream parts = Destination.isResults(receiver) ? IntStream.of(subtask) : IntStream.range(0, parallelism);
             parts.forEach(part -> channels.send(receiver, new Parcel.Notice(part, sender, progress)));
         }
     }

@@ -1,9 +1,9 @@
 package dev.millrace.operator.flow;
-import dev.millrace.expression.BatchFunction;
-import dev.millrace.core.connect.Findings;
 
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.RowNumbers;
+import dev.millrace.core.connect.Findings;
+import dev.millrace.expression.BatchFunction;
 import dev.millrace.expression.EvaluationContext;
 import dev.millrace.expression.compile.Projection;
 import dev.millrace.expression.compile.Selection;

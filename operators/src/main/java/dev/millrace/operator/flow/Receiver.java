@@ -1,7 +1,7 @@
 package dev.millrace.operator.flow;
-import java.util.List;
 
 import java.io.Serializable;
+import java.util.List;
 
 /** What stands after a shuffle. */
 public sealed interface Receiver extends Serializable permits Stage, JoinStage, Relay, Guest {
@@ -11,7 +11,7 @@ public sealed interface Receiver extends Serializable permits Stage, JoinStage, 
     /** What follows, up to the next shuffle. */
     Flow flow();
 
-static boolean holdState(List<Receiver> receivers) {
-return !receivers.stream().allMatch(Relay.class::isInstance);
-}
+    static boolean holdState(List<Receiver> receivers) {
+        return !receivers.stream().allMatch(Relay.class::isInstance);
+    }
 }

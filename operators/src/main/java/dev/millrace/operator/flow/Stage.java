@@ -1,8 +1,8 @@
 package dev.millrace.operator.flow;
 
 import dev.millrace.operator.aggregate.Aggregation;
-import java.util.stream.IntStream;
 import dev.millrace.operator.window.WindowOperation;
+import java.util.stream.IntStream;
 
 /** A window operation and what follows it up to the next shuffle. */
 public record Stage(int id, WindowOperation operation, Flow flow) implements Receiver {

@@ -1,7 +1,7 @@
 package dev.millrace.operator.source;
-import java.time.Instant;
 
 import dev.millrace.operator.window.Watermarks;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
 
@@ -11,7 +11,8 @@ import java.util.Map;
  */
 final class EventWatermark {
     /** Later than any row. It closes every window, and unlike {@link Watermarks#END} it does not end the job. */
-    private static final long AFTER_ALL_ROWS = Instant.parse("+11000-01-01T00:00:00Z").toEpochMilli();
+    private static final long AFTER_ALL_ROWS =
+            Instant.parse("+11000-01-01T00:00:00Z").toEpochMilli();
 
     private EventWatermark() {}
 
@@ -39,9 +40,9 @@ final class EventWatermark {
             }
         }
         if (allEnded) {
-return AFTER_ALL_ROWS;
-}
-return least == Watermarks.END ? greatest : least;
+            return AFTER_ALL_ROWS;
+        }
+        return least == Watermarks.END ? greatest : least;
     }
 
     static long ofPartition(SourceSpec spec, PartitionId partition, long latest) {

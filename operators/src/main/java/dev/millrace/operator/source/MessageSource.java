@@ -1,9 +1,9 @@
 package dev.millrace.operator.source;
-import dev.millrace.operator.exchange.GuestProgress;
-import org.apache.flink.api.common.watermark.WatermarkDeclaration;
-import java.util.Set;
 
+import dev.millrace.operator.exchange.GuestProgress;
 import dev.millrace.operator.exchange.Parcel;
+import java.util.Set;
+import org.apache.flink.api.common.watermark.WatermarkDeclaration;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;

@@ -1,6 +1,6 @@
 package dev.millrace.operator.source;
-import dev.millrace.core.value.Text;
 
+import dev.millrace.core.value.Text;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
@@ -14,11 +14,11 @@ final class PartitionCursor {
 
     final PartitionId id;
     long position;
-Text bookmark;
+    Text bookmark;
     long latest;
     long activeAt;
     boolean fetching;
-boolean paused;
+    boolean paused;
 
     private final Deque<Mark> unreported = new ArrayDeque<>();
     private final Deque<Mark> aheadOfWatermark = new ArrayDeque<>();
@@ -29,7 +29,7 @@ boolean paused;
     PartitionCursor(PartitionState state) {
         id = state.id();
         position = state.position();
-bookmark = state.bookmark();
+        bookmark = state.bookmark();
         latest = state.latest();
         reportedLatest = state.latest();
         activeAt = state.activeAt();

@@ -1,6 +1,6 @@
 package dev.millrace.operator.source;
-import dev.millrace.core.value.Text;
 
+import dev.millrace.core.value.Text;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
@@ -15,9 +15,10 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
  * @param watermark the job's, as this partition's reader last passed it on
  * @param bookmark what its feed needs besides the position
  */
-public record PartitionState(int stream, int partition, long position, long latest, long activeAt, long watermark, Text bookmark)
- implements SourceSplit, Serializable {
- static final Text NO_BOOKMARK = Text.of("");
+public record PartitionState(
+        int stream, int partition, long position, long latest, long activeAt, long watermark, Text bookmark)
+        implements SourceSplit, Serializable {
+    static final Text NO_BOOKMARK = Text.of("");
 
     PartitionId id() {
         return new PartitionId(stream, partition);
@@ -29,9 +30,9 @@ public record PartitionState(int stream, int partition, long position, long late
     }
 
     /** The form in which checkpoints hold it. */
-public static final class Serializer implements SimpleVersionedSerializer<PartitionState> {
+    public static final class Serializer implements SimpleVersionedSerializer<PartitionState> {
         /** Version 2 adds the bookmark, which is all the bytes after those of version 1. */
- private static final int VERSION = 2;
+        private static final int VERSION = 2;
 
         @Override
         public int getVersion() {
@@ -40,13 +41,16 @@ public static final class Serializer implements SimpleVersionedSerializer<Partit
 
         @Override
         public byte[] serialize(PartitionState state) {
-            return ByteBuffer.allocate(2 * Integer.BYTES + 4 * Long.BYTES + state.bookmark().length())
+            return ByteBuffer.allocate(2 * Integer.BYTES
+                            + 4 * Long.BYTES
+                            + state.bookmark().length())
                     .putInt(state.stream())
                     .putInt(state.partition())
                     .putLong(state.position())
                     .putLong(state.latest())
                     .putLong(state.activeAt())
-                    .putLong(state.watermark()).put(state.bookmark().toByteArray())
+                    .putLong(state.watermark())
+                    .put(state.bookmark().toByteArray())
                     .array();
         }
 
@@ -57,7 +61,14 @@ public static final class Serializer implements SimpleVersionedSerializer<Partit
                         "the checkpoint has positions of version " + version + ", which this release cannot read");
             }
             ByteBuffer in = ByteBuffer.wrap(bytes);
-            return new PartitionState(in.getInt(), in.getInt(), in.getLong(), in.getLong(), in.getLong(), in.getLong(), new Text(bytes, in.position(), bytes.length));
+            return new PartitionState(
+                    in.getInt(),
+                    in.getInt(),
+                    in.getLong(),
+                    in.getLong(),
+                    in.getLong(),
+                    in.getLong(),
+                    new Text(bytes, in.position(), bytes.length));
         }
     }
 }

@@ -1,5 +1,4 @@
 package dev.millrace.operator.source;
-import java.util.Map;
 
 import dev.millrace.core.time.ManualClock;
 import dev.millrace.expression.EvaluationContext;
@@ -7,6 +6,7 @@ import dev.millrace.operator.window.WindowGrid;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /**
  * All that a job's source does.

@@ -1,10 +1,10 @@
 package dev.millrace.operator.source;
-import org.jspecify.annotations.Nullable;
 
 import dev.millrace.core.connect.Feed;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where and how a stream is read.
@@ -17,13 +17,13 @@ public record StreamAccess(
         Feed feed,
         Map<Integer, Long> startPositions,
         @Nullable Map<Integer, Long> endPositions,
-Map<Integer, Long> loadedPositions,
+        Map<Integer, Long> loadedPositions,
         Duration watermarkDelay,
         Duration idleTimeout)
         implements Serializable {
     public StreamAccess {
         startPositions = Map.copyOf(startPositions);
         endPositions = endPositions == null ? null : Map.copyOf(endPositions);
-loadedPositions = Map.copyOf(loadedPositions);
+        loadedPositions = Map.copyOf(loadedPositions);
     }
 }

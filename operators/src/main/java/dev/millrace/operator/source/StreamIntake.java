@@ -11,9 +11,9 @@ import dev.millrace.operator.exchange.Parcel;
 import dev.millrace.operator.exchange.ProblemRecords;
 import dev.millrace.operator.window.RowSink;
 import dev.millrace.operator.window.Stamp;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one stream's messages into stamped batches of rows, and records of the rows that have a problem. */
@@ -59,8 +59,8 @@ final class StreamIntake {
                             watermark,
                             alone,
                             spec.now() + spec.futureTolerance().toMillis());
-                    partition.latest =
-                            splitter.split(rows, times(messages, rows, findings), partition.latest, limits, findings, sink);
+                    partition.latest = splitter.split(
+                            rows, times(messages, rows, findings), partition.latest, limits, findings, sink);
                 }
             }
         }
@@ -100,6 +100,4 @@ final class StreamIntake {
         });
         return records.toParcel(findings.rowsWithExtraFields());
     }
-
-    
 }

@@ -193,7 +193,13 @@ final class Timekeeper {
 
     private PartitionState unread(PartitionId id, long position) {
         return new PartitionState(
-                id.stream(), id.partition(), position, Watermarks.NONE, spec.now(), progress.watermark(), PartitionState.NO_BOOKMARK);
+                id.stream(),
+                id.partition(),
+                position,
+                Watermarks.NONE,
+                spec.now(),
+                progress.watermark(),
+                PartitionState.NO_BOOKMARK);
     }
 
     private void assign(Collection<PartitionState> added) {

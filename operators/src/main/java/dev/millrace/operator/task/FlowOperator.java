@@ -1,12 +1,12 @@
 package dev.millrace.operator.task;
-import static java.util.Objects.requireNonNull;
-import java.util.function.IntFunction;
-import dev.millrace.operator.exchange.ProblemRecords;
-import dev.millrace.core.connect.Findings;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.core.connect.Findings;
 import dev.millrace.expression.EvaluationContext;
 import dev.millrace.operator.exchange.Dispatcher;
 import dev.millrace.operator.exchange.Parcel;
+import dev.millrace.operator.exchange.ProblemRecords;
 import dev.millrace.operator.exchange.Progress;
 import dev.millrace.operator.flow.Flow;
 import dev.millrace.operator.flow.FlowHost;
@@ -17,6 +17,7 @@ import dev.millrace.operator.window.Watermarks;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
@@ -29,7 +30,6 @@ public abstract class FlowOperator extends ParcelOperator {
     EvaluationContext context;
 
     private @Nullable String job;
-
 
     private final int stage;
     private final JoinedTables tables;

@@ -1,6 +1,6 @@
 package dev.millrace.operator.task;
-import dev.millrace.core.connect.ForwardingWriter;
 
+import dev.millrace.core.connect.ForwardingWriter;
 import dev.millrace.core.connect.Target;
 import java.io.IOException;
 import org.apache.flink.core.fs.FileSystem;

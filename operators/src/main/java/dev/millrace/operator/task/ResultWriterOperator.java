@@ -14,12 +14,12 @@ import java.util.List;
 /** Writes a job's results, and reports the rows that the target cannot hold. */
 public final class ResultWriterOperator extends WriterOperator {
     private final int stage;
- private final String targetName;
+    private final String targetName;
     private final List<DataType> types;
 
     public ResultWriterOperator(Setup setup, Destination results, String targetName, List<DataType> types) {
- super(setup);
- this.stage = results.stage();
+        super(setup);
+        this.stage = results.stage();
         this.targetName = targetName;
         this.types = types;
     }
@@ -30,7 +30,8 @@ public final class ResultWriterOperator extends WriterOperator {
         Findings findings = write(rows);
         if (!findings.byRow().isEmpty()) {
             ProblemRecords records = new ProblemRecords(setup.job(), targetName, setup.context());
-            findings.byRow().forEach((row, finding) -> records.add(null, finding, ValueText.ofRow(types, rows.row(row))));
+            findings.byRow()
+                    .forEach((row, finding) -> records.add(null, finding, ValueText.ofRow(types, rows.row(row))));
             reportProblems(records.toParcel(0));
         }
     }

@@ -30,7 +30,7 @@ public final class SourceFlowOperator extends FlowOperator {
         } else if (parcel instanceof Parcel.Notice notice) {
             release(notice.progress().watermark());
             notifyProgress(notice.progress());
-            
+
         } else {
             reportProblems(parcel);
         }

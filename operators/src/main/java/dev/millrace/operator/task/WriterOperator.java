@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class WriterOperator extends ParcelOperator {
     public static final String STATE_NAME = "writers";
 
-private static final long FLUSH_CHECK_MILLIS = 200;
+    private static final long FLUSH_CHECK_MILLIS = 200;
 
     /**
      * What a writer operator needs.

@@ -1,5 +1,4 @@
 package dev.millrace.operator.source;
-import dev.millrace.operator.window.WindowGrid;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -7,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.millrace.core.time.JobClock;
 import dev.millrace.expression.EvaluationContext;
 import dev.millrace.operator.window.Watermarks;
+import dev.millrace.operator.window.WindowGrid;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayDeque;
@@ -108,7 +108,14 @@ class TimekeeperTest implements Timekeeper.Surroundings {
     }
 
     private PartitionState active(int partition, long position, long latest) {
-        return new PartitionState(0, partition, position, latest, System.currentTimeMillis(), Watermarks.NONE, PartitionState.NO_BOOKMARK);
+        return new PartitionState(
+                0,
+                partition,
+                position,
+                latest,
+                System.currentTimeMillis(),
+                Watermarks.NONE,
+                PartitionState.NO_BOOKMARK);
     }
 
     private PartitionState silent(int partition, long position, long latest) {

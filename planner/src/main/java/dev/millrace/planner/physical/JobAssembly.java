@@ -49,9 +49,9 @@ import org.apache.flink.streaming.api.operators.collect.CollectSinkOperatorFacto
 public final class JobAssembly {
     public static final String PROBLEMS_UID = "problems";
 
-private static final String SOURCE_UID = "source ";
-private static final String SOURCE_FLOWS_UID = "source flows";
-private static final MemorySize LARGEST_COLLECTED_BATCH = MemorySize.ofMebiBytes(16);
+    private static final String SOURCE_UID = "source ";
+    private static final String SOURCE_FLOWS_UID = "source flows";
+    private static final MemorySize LARGEST_COLLECTED_BATCH = MemorySize.ofMebiBytes(16);
 
     /** Where the rows of {@link Destination#results} go. */
     public record Output(Target target, String name, List<DataType> types) {}
@@ -197,7 +197,8 @@ private static final MemorySize LARGEST_COLLECTED_BATCH = MemorySize.ofMebiBytes
 
     private String addProblemWriter() {
         WriterOperator.Setup setup = new WriterOperator.Setup(
-                context.job(), PROBLEMS_UID,
+                context.job(),
+                PROBLEMS_UID,
                 context.problems(),
                 problems.size() * context.parallelism(),
                 resumable,

@@ -1,21 +1,21 @@
 package dev.millrace.planner.physical;
-import dev.millrace.operator.flow.Receiver;
 
 import dev.millrace.catalog.Definition;
 import dev.millrace.core.connect.Decoder;
+import dev.millrace.core.connect.Target;
+import dev.millrace.operator.flow.Receiver;
+import dev.millrace.operator.source.SourceSpec;
 import dev.millrace.operator.source.StreamAccess;
+import dev.millrace.operator.table.JoinedTables;
 import dev.millrace.operator.table.LookupTable;
 import dev.millrace.operator.table.TableSnapshot;
-import java.util.List;
-import java.util.Map;
-import dev.millrace.core.connect.Target;
-import dev.millrace.operator.source.SourceSpec;
-import dev.millrace.operator.table.JoinedTables;
 import dev.millrace.operator.window.WindowGrid;
 import dev.millrace.planner.logical.Plan;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -62,8 +62,7 @@ public final class JobPlan {
 
     /** The same for a plan whose rows are written to a target. */
     public static JobPlan of(Plan plan, Definition.Stored target) {
-        boolean keyed = target instanceof Definition.Table table
-                && table.hasKey();
+        boolean keyed = target instanceof Definition.Table table && table.hasKey();
         return new JobPlan(plan, keyed ? Overwriting.of(plan) : Overwriting.NONE);
     }
 
@@ -114,14 +113,20 @@ public final class JobPlan {
      * @return the names under which its writers acknowledge a manual clock's probes
      */
     public List<String> writeTo(
-            StreamExecutionEnvironment environment, JobContext context, Streams streams, Tables joined, Target target, String targetName) {
+            StreamExecutionEnvironment environment,
+            JobContext context,
+            Streams streams,
+            Tables joined,
+            Target target,
+            String targetName) {
         return assemble(environment, context, streams, joined, true)
                 .writeTo(List.of(new JobAssembly.Output(target, targetName, plan.types())));
     }
 
     /** Adds a job whose results come to the caller once it is executed. Checkpoints must be off, or they delay rows. */
-    public CollectedResults collect(StreamExecutionEnvironment environment, JobContext context, Streams streams, Tables joined) {
- return assemble(environment, context, streams, joined, false).collect();
+    public CollectedResults collect(
+            StreamExecutionEnvironment environment, JobContext context, Streams streams, Tables joined) {
+        return assemble(environment, context, streams, joined, false).collect();
     }
 
     private Lowering outline(TableSteps steps) {
@@ -129,7 +134,12 @@ public final class JobPlan {
                 plan, window -> WindowGrid.onEventTime(window, ZoneOffset.UTC), !hasEventTime, overwriting, steps);
     }
 
-    private JobAssembly assemble(StreamExecutionEnvironment environment, JobContext context, Streams streams, Tables access, boolean resumable) {
+    private JobAssembly assemble(
+            StreamExecutionEnvironment environment,
+            JobContext context,
+            Streams streams,
+            Tables access,
+            boolean resumable) {
         ZoneId zone = context.evaluation().zone();
         List<Plan> relations = snapshots();
         JoinedTables joined = new JoinedTables(
@@ -137,7 +147,8 @@ public final class JobPlan {
                         .mapToObj(position -> access.snapshot(position, relations.get(position)))
                         .toList(),
                 tables.lookups().stream().map(access::lookup).toList());
-        SourceSpec.TimeKind time = SourceSpec.TimeKind.of(hasEventTime, !outline.windows().isEmpty(), context.bounded());
+        SourceSpec.TimeKind time =
+                SourceSpec.TimeKind.of(hasEventTime, !outline.windows().isEmpty(), context.bounded());
         boolean systemTime = time == SourceSpec.TimeKind.SYSTEM;
         Lowering lowering = new Lowering(
                 plan,
@@ -146,8 +157,7 @@ public final class JobPlan {
                         : WindowGrid.onEventTime(window, zone),
                 systemTime,
                 overwriting,
-                new TableSteps(
-                        rows -> access.isSmall(joined.snapshots().get(relations.indexOf(rows)))));
+                new TableSteps(rows -> access.isSmall(joined.snapshots().get(relations.indexOf(rows)))));
         List<SharedScan> scans = SharedScan.of(lowering.origins());
         JobLayout layout = new JobLayout(
                 scans.stream().map(scan -> scan.toSource(streams)).toList(),

@@ -142,7 +142,7 @@ final class Lowering {
                 new Aggregation(grid, input.types(), aggregate.keys(), aggregate.calls(), systemTime, onlyChanges);
         Stage stage = addStage(aggregation, next);
         lower(input, null, stage.entry(0));
-if (aggregate.keys().isEmpty() && Cadence.of(input).isEmpty()) {
+        if (aggregate.keys().isEmpty() && Cadence.of(input).isEmpty()) {
             List<Expr> row = aggregation.partialsOfNoRow();
             Plan.Values values = new Plan.Values(row.stream().map(Expr::type).toList(), List.of(row));
             origins.add(new Origin(values, null, stage.send(0)));

@@ -26,12 +26,12 @@ public record ComputingDecoder(Decoder.Factory physical, BatchFunction computed,
             @Override
             public String show(Messages messages, int message) {
                 return decoder.show(messages, message);
-}
+            }
 
-@Override
-public String place(Messages messages, int message) {
-return decoder.place(messages, message);
-}
+            @Override
+            public String place(Messages messages, int message) {
+                return decoder.place(messages, message);
+            }
         };
     }
 }

@@ -82,7 +82,8 @@ public record GeneratedColumns(
         Evaluation(FlatMapFunction<RowData, RowData> function, JobClock clock) {
             this.function = function;
             this.clock = clock;
-            view = new BatchRow(readsClock ? Stream.concat(input.stream(), Stream.of(CLOCK)).toList() : input);
+            view = new BatchRow(
+                    readsClock ? Stream.concat(input.stream(), Stream.of(CLOCK)).toList() : input);
         }
 
         @Override

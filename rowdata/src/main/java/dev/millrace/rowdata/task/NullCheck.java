@@ -29,7 +29,8 @@ public record NullCheck(String table, List<DataType> types, Map<Integer, String>
             boolean[] nulls = rows.column(column).nulls();
             for (int row = 0; nulls != null && row < rows.size(); row++) {
                 if (nulls[row] && records) {
-                    findings.setAside(row, ProblemKind.UNWRITABLE, "the column " + name + " of " + table + " cannot be NULL");
+                    findings.setAside(
+                            row, ProblemKind.UNWRITABLE, "the column " + name + " of " + table + " cannot be NULL");
                 } else if (nulls[row]) {
                     findings.skip(row);
                 }

@@ -38,7 +38,9 @@ public record Upserts(List<DataType> types, List<Integer> key) implements BatchF
     }
 
     private boolean sharesKeyWithNext(Batch rows, int row) {
-        return key.stream().map(rows::column).allMatch(column -> Objects.equals(column.boxed(row), column.boxed(row + 1)));
+        return key.stream()
+                .map(rows::column)
+                .allMatch(column -> Objects.equals(column.boxed(row), column.boxed(row + 1)));
     }
 
     @Override

@@ -52,11 +52,11 @@ record GeneratedFeed(List<Generator> generators, Schedule schedule, String direc
 
     @Override
     public boolean isPaced() {
-return true;
-}
+        return true;
+    }
 
-@Override
-public Reader read() {
+    @Override
+    public Reader read() {
         Origin origin = Origin.read(directory);
         return new PullReader((partition, position, bookmark) -> new Cursor(origin, partition, position), REST);
     }

@@ -79,7 +79,8 @@ public abstract class KeyedConnector implements Connector.ForKeyedTables {
         return new UpsertTarget(target(table, settings, Patience.JOB, List.of()));
     }
 
-    private KeyedTarget target(Definition.Table table, Map<String, String> settings, Patience patience, List<Integer> assigned) {
+    private KeyedTarget target(
+            Definition.Table table, Map<String, String> settings, Patience patience, List<Integer> assigned) {
         return new KeyedTarget(
                 address(table),
                 table.columns().get(0),

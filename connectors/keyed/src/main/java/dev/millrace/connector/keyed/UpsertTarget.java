@@ -21,9 +21,12 @@ record UpsertTarget(KeyedTarget rows) implements Target {
             public void write(Batch changes, Findings findings) throws IOException {
                 long[] kinds = Changes.kinds(changes);
                 IntPredicate isDelete = row -> Changes.withdraws(kinds[row]);
-                int[] deletes = IntStream.range(0, changes.size()).filter(isDelete).toArray();
+                int[] deletes =
+                        IntStream.range(0, changes.size()).filter(isDelete).toArray();
                 Arrays.stream(deletes).forEach(findings::skip);
-                writer.write(new Batch(changes.columns().subList(0, changes.columns().size() - 1), changes.size()), findings);
+                writer.write(
+                        new Batch(changes.columns().subList(0, changes.columns().size() - 1), changes.size()),
+                        findings);
                 if (deletes.length == 0) {
                     return;
                 }
@@ -32,7 +35,9 @@ record UpsertTarget(KeyedTarget rows) implements Target {
                 int[] applied = Arrays.stream(Keys.possible(rows.key().type(), keys))
                         .filter(row -> isDelete.test(row) || !findings.isRemoved(row))
                         .toArray();
-                int[] gone = Arrays.stream(Keys.lastOfEach(keys, applied, applied.length)).filter(isDelete).toArray();
+                int[] gone = Arrays.stream(Keys.lastOfEach(keys, applied, applied.length))
+                        .filter(isDelete)
+                        .toArray();
                 if (gone.length > 0) {
                     writer.delete(keys.gather(gone, gone.length));
                 }
