@@ -131,7 +131,7 @@ record Expressions(PlannerBase planner, RexBuilder rex) {
     }
 
     RexNode cast(RexNode value, LogicalType type) {
-        return rex.makeAbstractCast(typeFactory().createFieldTypeFromLogicalType(type), value);
+        return rex.makeAbstractCast(typeFactory().createFieldTypeFromLogicalType(type), value, false);
     }
 
     /** A value, or NULL unless a condition holds. */

@@ -212,9 +212,7 @@ final class Scans {
                 ? new Expr.Input(column.index(), DataType.BIGINT)
                 : new Expr.Literal(((Expr.Literal) time).value(), DataType.BIGINT);
         return new Expr.Call(
-                "div",
-                List.of(micros, new Expr.Literal((long) Times.MICROS_PER_MILLI, DataType.BIGINT)),
-                DataType.BIGINT);
+                "div", List.of(micros, new Expr.Literal(Times.MICROS_PER_MILLI, DataType.BIGINT)), DataType.BIGINT);
     }
 
     static Optional<Duration> delay(RexNode watermark, int timeColumn) {

@@ -63,6 +63,7 @@ final class WindowAggregates {
     }
 
     /** Returns whether our operator has all its functions. */
+    @SuppressWarnings("deprecation") // Flink's planner still names a window's columns by these classes.
     boolean lower(Flow next) {
         List<RexNode> outputs = new ArrayList<>();
         for (int key : aggregate.grouping()) {
