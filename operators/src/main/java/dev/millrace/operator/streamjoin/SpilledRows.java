@@ -81,18 +81,17 @@ final class SpilledRows implements SideRows {
     @Override
     public boolean search(long slice, long firstPosition, long lastPosition, Predicate<RowTable> search) {
         int first = directory.firstAt(slice, firstPosition);
-        for (int index = first; index < directory.size(); index++) {
+        int last = directory.size() == 0 ? -1 : directory.lastAt(slice, lastPosition);
+        // Backwards, so that of equal rows the newest is found first, as it is in memory.
+        for (int index = last; index >= first; index--) {
             Bucket bucket = directory.get(index);
-            if (index > first && bucket.compareStart(slice, lastPosition) > 0) {
-                break;
-            }
             boolean wasInUse = bucket.isInUse();
             if (search.test(open(bucket))) {
                 return true;
             }
             // A key may have more rows than fit in memory.
-            if (!wasInUse && index > first + PAGES_IN_USE) {
-                index += close(inUse.removeLast()) - 1;
+            if (!wasInUse && index < last - PAGES_IN_USE) {
+                close(inUse.removeLast());
             }
         }
         return false;

@@ -54,12 +54,14 @@ final class Withdrawal {
 
     private boolean takeEquals(RowTable table) {
         int address = find(table);
-        // The counts differ only if the earlier copies had partners that have expired.
-        if (address == RowTable.NONE || view.matches() != wanted.matches() || view.copies() == Integer.MAX_VALUE) {
+        if (address == RowTable.NONE) {
             return false;
         }
-        wanted.setCounts(view.copies() + 1, wanted.matches());
-        table.setCounts(address, 0, 0);
+        // The counts differ only if the earlier copies had partners that have expired.
+        if (view.matches() == wanted.matches() && view.copies() < Integer.MAX_VALUE) {
+            wanted.setCounts(view.copies() + 1, wanted.matches());
+            table.setCounts(address, 0, 0);
+        }
         return true;
     }
 

@@ -49,7 +49,8 @@ class RandomRegularJoinTest {
     private long nextId;
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 2 * KINDS.size() * 16));
+        // Seed 319 has equal rows of different ages in neighbouring buckets.
+        return IntStream.concat(IntStream.range(0, Integer.getInteger("seeds", 192)), IntStream.of(319));
     }
 
     @ParameterizedTest
