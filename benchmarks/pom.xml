@@ -12,6 +12,11 @@
   <artifactId>millrace-benchmarks</artifactId>
   <description>Millrace and Flink SQL side by side</description>
 
+  <properties>
+    <!-- Flink's planner and the code that it generates outgrow the quick compiler's usual code cache. -->
+    <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.conversion.DataStructureConverter;
@@ -19,7 +20,6 @@ import org.apache.flink.types.RowKind;
 /** What a sink's changelog has come to, as rows of text with their counts. All its writers in this process share it. */
 final class FinalTable {
     private static final Map<String, FinalTable> BY_NAME = new ConcurrentHashMap<>();
-    private static final String AFTER_KEY = " => ";
 
     private final NavigableMap<String, Integer> rows = new TreeMap<>();
     private final List<String> illegal = new ArrayList<>();
@@ -79,11 +79,10 @@ final class FinalTable {
             boolean adds = change.getRowKind() == RowKind.INSERT || change.getRowKind() == RowKind.UPDATE_AFTER;
             Row row = (Row) converter.toExternal(change);
             row.setKind(RowKind.INSERT);
-            String key = keyColumns == 0
-                    ? ""
-                    : IntStream.range(0, keyColumns).mapToObj(row::getField).toList() + AFTER_KEY;
-            String text =
-                    key + row.toString().substring(RowKind.INSERT.shortString().length());
+            String text = row.toString().substring(RowKind.INSERT.shortString().length());
+            String key = IntStream.range(0, keyColumns)
+                    .mapToObj(column -> row.getField(column) + ", ")
+                    .collect(Collectors.joining("", "[", ""));
             synchronized (FinalTable.this) {
                 String present = rows.ceilingKey(keyColumns == 0 ? text : key);
                 boolean found = keyColumns == 0 ? text.equals(present) : present != null && present.startsWith(key);

@@ -147,10 +147,13 @@ final class JoinQueries {
                         + ") GROUP BY k, z";
     }
 
-    /** The order takes in every column that it yields, so ties do not show. */
+    /**
+     * The order takes in every column that it yields, so ties do not show. There is no top-1, which Flink 2.2 plans as
+     * if it only appended.
+     */
     private String ranked(String relation) {
         return ("SELECT id, k, s, n, z, %s AS p FROM (SELECT id, k, s, n, z,"
                         + " ROW_NUMBER() OVER (PARTITION BY k ORDER BY n DESC, id, s, z) AS place FROM (%s)) WHERE place <= %s")
-                .formatted(dice.pick("place", "n"), relation, dice.between(1, 3));
+                .formatted(dice.pick("place", "n"), relation, dice.between(2, 3));
     }
 }

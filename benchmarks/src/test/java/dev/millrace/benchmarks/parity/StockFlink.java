@@ -23,7 +23,7 @@ final class StockFlink {
     /**
      * A query's result.
      *
-     * @param definition declares its sink, with the types that Flink gives the query
+     * @param definition declares Millrace's sink for it, with the types that Flink gives the query
      */
     record Answer(Query query, String sink, String definition, Map<String, Integer> rows) {
         String insert() {
@@ -93,8 +93,12 @@ final class StockFlink {
         List<Answer> unanswered = new ArrayList<>();
         for (Query query : request.queries()) {
             String sink = "result_" + unanswered.size();
-            Answer answer = new Answer(query, sink, definition(sink, query, tables), Map.of());
-            tables.executeSql(answer.definition());
+            List<DataType> types =
+                    tables.sqlQuery(query.sql()).getResolvedSchema().getColumnDataTypes();
+            // It takes retractions even where ours takes upserts. Flink's outer join loses rows when it is given
+            // upserts.
+            tables.executeSql(definition(sink, types, 0));
+            Answer answer = new Answer(query, sink, definition(sink, types, query.keyColumns()), Map.of());
             inserts.addInsertSql(answer.insert());
             unanswered.add(answer);
         }
@@ -108,15 +112,14 @@ final class StockFlink {
                 .toList();
     }
 
-    private static String definition(String sink, Query query, TableEnvironment tables) {
-        List<DataType> types = tables.sqlQuery(query.sql()).getResolvedSchema().getColumnDataTypes();
+    private static String definition(String sink, List<DataType> types, int keyColumns) {
         String columns = IntStream.range(0, types.size())
                 .mapToObj(i ->
                         "c" + i + " " + types.get(i).getLogicalType().copy(true).asSerializableString())
                 .collect(Collectors.joining(", "));
-        String key = query.keyColumns() == 0
+        String key = keyColumns == 0
                 ? ""
-                : IntStream.range(0, query.keyColumns())
+                : IntStream.range(0, keyColumns)
                         .mapToObj(i -> "c" + i)
                         .collect(Collectors.joining(", ", ", PRIMARY KEY (", ") NOT ENFORCED"));
         return "CREATE TABLE %s (%s%s) WITH ('connector' = '%s', 'name' = '%s')"

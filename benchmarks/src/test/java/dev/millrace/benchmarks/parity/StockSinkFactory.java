@@ -34,25 +34,19 @@ public final class StockSinkFactory implements DynamicTableSinkFactory {
 
     @Override
     public DynamicTableSink createDynamicTableSink(Context context) {
-        return new Table(
-                context.getObjectIdentifier().getObjectName(),
-                (RowType) context.getPhysicalRowDataType().getLogicalType(),
-                context.getPrimaryKeyIndexes().length);
+        return new Table(context.getObjectIdentifier().getObjectName(), (RowType)
+                context.getPhysicalRowDataType().getLogicalType());
     }
 
-    private record Table(String name, RowType type, int keyColumns) implements DynamicTableSink, Serializable {
+    private record Table(String name, RowType type) implements DynamicTableSink, Serializable {
         @Override
         public ChangelogMode getChangelogMode(ChangelogMode requested) {
-            if (requested.containsOnly(RowKind.INSERT)) {
-                return requested;
-            }
-            return keyColumns > 0 ? ChangelogMode.upsert() : ChangelogMode.all();
+            return requested.containsOnly(RowKind.INSERT) ? requested : ChangelogMode.all();
         }
 
         @Override
         public SinkRuntimeProvider getSinkRuntimeProvider(DynamicTableSink.Context context) {
-            return SinkV2Provider.of(
-                    unused -> new Writer(FinalTable.named(name).new Writer(type, keyColumns, List.of())));
+            return SinkV2Provider.of(unused -> new Writer(FinalTable.named(name).new Writer(type, 0, List.of())));
         }
 
         @Override
