@@ -24,7 +24,7 @@ abstract class HomeCommand implements Callable<Integer> {
             order = 100,
             description =
                     "Holds the catalog, tables, checkpoints, embedded broker and logs. Default: $MILLRACE_HOME, else"
-                            + " ~/.millrace; a temporary one for demo, test and --sandbox.")
+                            + " ~/.millrace; a temporary one for demo, test, soak and --sandbox.")
     private @Nullable Path home;
 
     @Spec

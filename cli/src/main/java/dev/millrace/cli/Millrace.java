@@ -24,12 +24,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ProduceCommand.class,
             ConsumeCommand.class,
             TestCommand.class,
+            SoakCommand.class,
             Millrace.Bench.class
         })
 public final class Millrace {
     private Millrace() {}
 
     public static void main(String[] arguments) {
+        NativeLibraries.redirect();
         CommandLine commandLine = new CommandLine(new Millrace())
                 .setOut(new PrintWriter(Console.OUT, true, UTF_8))
                 .setErr(new PrintWriter(System.err, true, UTF_8))

@@ -53,7 +53,11 @@ final class Launch implements AutoCloseable {
 
     /** Waits for the end. */
     Ended end() throws IOException, InterruptedException {
-        assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
+        return end(PATIENCE);
+    }
+
+    Ended end(Duration patience) throws IOException, InterruptedException {
+        assertThat(process.waitFor(patience.toSeconds(), TimeUnit.SECONDS))
                 .as("ended; it said: %s", Files.readString(err))
                 .isTrue();
         return new Ended(process.exitValue(), Files.readString(out), Files.readString(err));
