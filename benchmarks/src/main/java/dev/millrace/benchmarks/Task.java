@@ -17,7 +17,7 @@ record Task(Workload workload, Shape shape, Duration checkpointInterval) {
             return LARGE_JOIN_HEAP_MEGABYTES;
         }
         long keptRows = workload.keepsEveryRowOnHeap() ? shape.rows() : 0;
-        return Side.USUAL_HEAP_MEGABYTES + (int) (keptRows * HEAP_BYTES_PER_KEPT_ROW >> 20);
+        return Side.USUAL_HEAP_MEGABYTES + (int) ((keptRows * HEAP_BYTES_PER_KEPT_ROW) >> 20);
     }
 
     /** The same task, unless that takes many minutes. */

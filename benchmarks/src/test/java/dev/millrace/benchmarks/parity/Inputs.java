@@ -41,7 +41,7 @@ final class Inputs {
     private static final int IDS = 50;
     private static final long START_MILLIS =
             Instant.parse("2025-01-01T15:59:40Z").toEpochMilli();
-    private static final int TICK_MILLIS = 250;
+    private static final long TICK_MILLIS = 250;
     private static final int DISORDER_MILLIS = 3000;
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSS").withZone(ZoneOffset.UTC);

@@ -54,13 +54,13 @@ public final class MillraceSink implements FlinkConnector {
                 for (byte[] share : context.restored()) {
                     shares.add(JSON.readValue(share, new TypeReference<>() {}));
                 }
-                return new Writer(
+                return new SinkTask(
                         FinalTable.named(name).new Writer(type, keyColumns, shares), new BatchRow(type.getChildren()));
             };
         }
     }
 
-    private record Writer(FinalTable.Writer table, BatchRow view) implements Target.Writer {
+    private record SinkTask(FinalTable.Writer table, BatchRow view) implements Target.Writer {
         @Override
         public void write(Batch rows, Findings findings) {
             view.load(rows);

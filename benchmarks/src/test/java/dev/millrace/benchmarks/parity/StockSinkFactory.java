@@ -46,7 +46,7 @@ public final class StockSinkFactory implements DynamicTableSinkFactory {
 
         @Override
         public SinkRuntimeProvider getSinkRuntimeProvider(DynamicTableSink.Context context) {
-            return SinkV2Provider.of(unused -> new Writer(FinalTable.named(name).new Writer(type, 0, List.of())));
+            return SinkV2Provider.of(unused -> new SinkTask(FinalTable.named(name).new Writer(type, 0, List.of())));
         }
 
         @Override
@@ -60,7 +60,7 @@ public final class StockSinkFactory implements DynamicTableSinkFactory {
         }
     }
 
-    private record Writer(FinalTable.Writer table) implements SinkWriter<RowData> {
+    private record SinkTask(FinalTable.Writer table) implements SinkWriter<RowData> {
         @Override
         public void write(RowData row, SinkWriter.Context context) {
             table.write(row);
