@@ -1,4 +1,5 @@
 package dev.millrace.engine;
+import dev.millrace.core.language.Dialect;
 
 import dev.millrace.catalog.Catalog;
 import dev.millrace.catalog.Database;
@@ -99,6 +100,10 @@ record DropStatements(Namespace names, StoredData data, JobSupervisor jobs, Cons
 
     /** A job's position says which rows its table already has, so it goes with them. */
     private void dropRows(Definition.Table table) {
+        // Only a statement set has other targets, which would keep a crashed job's unpublished rows for ever.
+        writers(table.name()).stream()
+                .filter(job -> job.statement().dialect() == Dialect.FLINK && !table.external() && !job.hasLostTarget())
+                .forEach(job -> jobs.settleTargets(job, notices));
         data.drop(table, names.state().settings());
         if (table.external()) {
             return;

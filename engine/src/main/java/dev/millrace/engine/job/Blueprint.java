@@ -29,9 +29,10 @@ interface Blueprint {
      * One stream of its source.
      *
      * @param input its name among a job's inputs
+     * @param scan the number of its directory
      * @param topic null unless its positions are those of a topic, which mean the same to any job
      */
-    record Source(String input, @Nullable String topic) {}
+    record Source(String input, int scan, @Nullable String topic) {}
 
     /** In the order by which checkpoints know them. */
     List<Source> sources();

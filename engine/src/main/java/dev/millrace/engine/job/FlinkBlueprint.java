@@ -37,7 +37,7 @@ record FlinkBlueprint(FlinkPlan plan, StoredData data, Settings settings) implem
     public List<Source> sources() {
         return IntStream.range(0, plan.readings().size())
                 .mapToObj(position ->
-                        new Source(name(position), topic(plan.readings().get(position))))
+                        new Source(name(position), position, topic(plan.readings().get(position))))
                 .toList();
     }
 
@@ -48,7 +48,7 @@ record FlinkBlueprint(FlinkPlan plan, StoredData data, Settings settings) implem
 
     @Override
     public List<Target> targets() {
-        return plan.writings().stream().map(Writing::target).toList();
+        return plan.targets();
     }
 
     @Override
@@ -98,7 +98,7 @@ record FlinkBlueprint(FlinkPlan plan, StoredData data, Settings settings) implem
                         throw FlinkFailures.explain("cannot read " + reading.name(), e);
                     }
                     List<String> hosts = reading.table() == null ? List.of() : hosts(reading.table());
-                    inputs.put(name(position), positions.survey(feed(position, tables), hosts));
+                    inputs.put(name(position), (fillsState(reading) ? positions.asDeclared() : positions).survey(feed(position, tables), hosts));
                 });
         return inputs;
     }
@@ -162,8 +162,13 @@ record FlinkBlueprint(FlinkPlan plan, StoredData data, Settings settings) implem
         return earlier == 0 ? name : name + " " + (earlier + 1);
     }
 
-    private static @Nullable String topic(Reading reading) {
-        Connected table = reading.table();
+    /** The changes of a table make its rows only from their beginning, so a job that has no state must start there. */
+    private boolean fillsState(Reading reading) {
+        return reading.updates() && plan.holdsState();
+    }
+
+    private @Nullable String topic(Reading reading) {
+        Connected table = fillsState(reading) ? null : reading.table();
         Map<String, String> identity =
                 table == null ? Map.of() : table.connector().identity(table.table());
         return identity.getOrDefault("topic", identity.get("topic-pattern"));

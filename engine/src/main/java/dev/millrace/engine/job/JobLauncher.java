@@ -1,4 +1,5 @@
 package dev.millrace.engine.job;
+import dev.millrace.engine.cluster.FlinkFailures;
 import java.io.IOException;
 import dev.millrace.sql.tree.JobStatement;
 import dev.millrace.engine.query.FlinkQueries;
@@ -84,7 +85,7 @@ public final class JobLauncher implements AutoCloseable {
     }
 
     /** Fixes all that must stay the same through a new job's restarts. It is not in the catalog yet. */
-    StoredJob prepare(String id, StoredJob.Statement statement, Blueprint blueprint, JobStatement.From from) {
+    StoredJob prepare(String id, StoredJob.Statement statement, Blueprint blueprint, JobStatement.From from, Optional<Predecessor> continued) {
 Settings settings = new Settings(statement.settings());
         String key = id.toLowerCase(Locale.ROOT) + "-" + new JobID().toHexString().substring(0, 8);
         String root = placement.checkpointRoot(settings);
@@ -92,10 +93,16 @@ Settings settings = new Settings(statement.settings());
         snapshots.create();
         Map<String, StoredJob.Input> inputs;
         try {
-            inputs = blueprint.survey(new Positions(statement.bounded(), from), snapshots.tables());
-        } catch (RuntimeException e) {
-            snapshots.delete();
-            throw e;
+if (continued.isPresent()) {
+continued.get().bequeath(blueprint, snapshots.tables());
+}
+inputs = blueprint.survey(new Positions(statement.bounded(), from), snapshots.tables());
+        } catch (IOException e) {
+snapshots.delete();
+throw FlinkFailures.explain("cannot copy the files of job " + id, e);
+} catch (RuntimeException e) {
+snapshots.delete();
+throw e;
         }
         StoredJob.Origin origin = new StoredJob.Origin(key, clock.epochMillis(), settings.zone().getId(), root, inputs);
         StoredJob.Attempt none = new StoredJob.Attempt(new JobID().toHexString(), null, settings.parallelism());
@@ -219,7 +226,16 @@ Settings settings = new Settings(statement.settings());
     /** Fails if its latest checkpoint is missing or damaged. */
     Predecessor predecessor(StoredJob stored) {
         return new Predecessor(
-                stored, plan(stored), new SavedState(snapshots(stored).toResume(stored).map(Snapshots.Snapshot::operators).orElse(List.of())));
+                stored, plan(stored), new SavedState(snapshots(stored).toResume(stored).map(Snapshots.Snapshot::operators).orElse(List.of())), snapshots(stored).tables());
+    }
+
+    Optional<Predecessor> predecessorIfIntact(StoredJob stored, Consumer<String> notices) {
+        try {
+            return Optional.of(predecessor(stored));
+        } catch (MillraceException e) {
+            notices.accept("Rows that job " + stored.label() + " had not yet published stay as they are: " + e.getMessage());
+            return Optional.empty();
+        }
     }
 
     void settle(Predecessor predecessor) throws IOException {

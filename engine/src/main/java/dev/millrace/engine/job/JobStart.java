@@ -45,8 +45,8 @@ final class JobStart {
         long startNanos = System.nanoTime();
         StoredJob fresh;
         if (known == null) {
-            fresh = launcher.prepare(id, statement, blueprint, from);
-        } else if (statement.name() == null) {
+            fresh = launcher.prepare(id, statement, blueprint, from, Optional.empty());
+} else if (statement.name() == null) {
             change.ifPresent(what -> JobChanges.requireConsent(known, statement, what));
             fresh = replace(known, id, from, false);
             notices.accept("Job " + known.id() + " cannot resume, so it starts afresh.");
@@ -111,8 +111,8 @@ final class JobStart {
     private StoredJob replace(StoredJob known, String id, From from, boolean keepsPosition) {
         jobs.live(known, settings).ifPresent(Job::stop);
         StoredJob old = latest(known);
-        Optional<Predecessor> predecessor = keepsPosition ? Optional.of(launcher.predecessor(old)) : ifIntact(old);
-        StoredJob fresh = launcher.prepare(id, statement, blueprint, from);
+        Optional<Predecessor> predecessor = keepsPosition ? Optional.of(launcher.predecessor(old)) : launcher.predecessorIfIntact(old, notices);
+        StoredJob fresh = launcher.prepare(id, statement, blueprint, from, predecessor.filter(unused -> keepsPosition));
         try {
             if (keepsPosition) {
                 fresh = fresh.startingAt(predecessor
@@ -128,16 +128,6 @@ final class JobStart {
         }
         jobs.replace(old, fresh);
         return fresh;
-    }
-
-    private Optional<Predecessor> ifIntact(StoredJob old) {
-        try {
-            return Optional.of(launcher.predecessor(old));
-        } catch (MillraceException e) {
-            notices.accept(
-                    "Rows that job " + old.label() + " had not yet published stay as they are: " + e.getMessage());
-            return Optional.empty();
-        }
     }
 
     /** Asking whether it runs may have brought its end to light, and into the catalog. */

@@ -1,4 +1,5 @@
 package dev.millrace.engine.job;
+import java.io.IOException;
 import dev.millrace.sql.tree.JobStatement;
 import java.util.function.Supplier;
 import dev.millrace.flinksql.plan.FlinkPlan;
@@ -112,6 +113,18 @@ JobChanges.requireSameBrokers(stored, blueprint.brokers());
 
     public List<Job> stopAll() {
         return together(running(), Job::stop);
+    }
+
+    /** Publishes what a job that is not running wrote up to its last checkpoint, before one of its tables is dropped. */
+    public synchronized void settleTargets(StoredJob stored, Consumer<String> notices) {
+        try {
+            Optional<Predecessor> ended = launcher.predecessorIfIntact(stored, notices);
+            if (ended.isPresent()) {
+                launcher.settle(ended.get());
+            }
+        } catch (IOException e) {
+            throw FlinkFailures.explain("cannot publish the rows of job " + stored.label(), e);
+        }
     }
 
     /** Removes a job that is not running, with its position and state. */

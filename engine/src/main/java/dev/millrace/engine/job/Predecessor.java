@@ -1,4 +1,7 @@
 package dev.millrace.engine.job;
+import java.util.stream.IntStream;
+import org.apache.flink.util.FileUtils;
+import org.apache.flink.core.fs.Path;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,44 +20,65 @@ import java.util.function.Consumer;
  * A job that is not running, and whose place another takes. What it wrote up to its last checkpoint is published and
  * the rest is taken back, so a successor that starts at that checkpoint's positions neither skips nor repeats a row.
  */
-record Predecessor(StoredJob job, Blueprint blueprint, SavedState saved) {
+record Predecessor(StoredJob job, Blueprint blueprint, SavedState saved, Snapshots.Tables own) {
     /** Whether its position is all that a successor needs of it. */
     static boolean isStateless(Blueprint blueprint) {
         return !blueprint.holdsState() && blueprint.sources().stream().allMatch(source -> source.topic() != null);
     }
 
+    /** Gives a successor's scans what this job's have stored, such as the numbers of the topics that match a pattern. */
+    void bequeath(Blueprint successor, Snapshots.Tables tables) throws IOException {
+        for (Blueprint.Source source : successor.sources()) {
+            for (int stream : readersOf(source).stream().limit(1).toList()) {
+                Path stored = new Path(own.scan(blueprint.sources().get(stream).scan()));
+                Path inherited = new Path(tables.scan(source.scan()));
+                if (stored.getFileSystem().exists(stored) && !inherited.getFileSystem().exists(inherited)) {
+                    FileUtils.copy(stored, inherited, false);
+                }
+            }
+        }
+    }
+
     /** A successor's inputs, moved to where this job stopped in each topic that both read. */
-    Map<String, StoredJob.Input> handOver(
-            Blueprint successor, Map<String, StoredJob.Input> fresh, Consumer<String> notices) throws IOException {
+    Map<String, StoredJob.Input> handOver(Blueprint successor, Map<String, StoredJob.Input> fresh, Consumer<String> notices) throws IOException {
         List<PartitionState> partitions = saved.partitions();
         Map<String, StoredJob.Input> inputs = new LinkedHashMap<>(fresh);
         for (Blueprint.Source source : successor.sources()) {
             StoredJob.Input input = requireNonNull(fresh.get(source.input()));
             Map<Integer, Long> positions = new HashMap<>();
-            List<Blueprint.Source> own = blueprint.sources();
-            for (int stream = 0; stream < own.size(); stream++) {
-                StoredJob.Input before =
-                        requireNonNull(job.origin().inputs().get(own.get(stream).input()));
-                if (source.topic() != null
-                        && source.topic().equals(own.get(stream).topic())
-                        && JobChanges.isSameCluster(before.brokers(), input.brokers())) {
-                    reached(stream, before, partitions)
-                            .forEach((partition, position) -> positions.merge(partition, position, Math::min));
+            for (int stream : readersOf(source)) {
+                StoredJob.Input before = requireNonNull(job.origin().inputs().get(blueprint.sources().get(stream).input()));
+                if (JobChanges.isSameCluster(before.brokers(), input.brokers())) {
+                    reached(stream, before, partitions).forEach((partition, position) -> positions.merge(partition, position, Math::min));
                 }
             }
-            if (!positions.isEmpty()) {
-                inputs.put(source.input(), input.startingAt(positions));
+            if (positions.isEmpty()) {
+                notices.accept("Job " + job.label() + " reads " + source.input() + " as a new job would.");
             } else {
-                notices.accept("Job " + job.label() + " has no position in " + source.input()
-                        + ", and reads it as a new job would.");
+                inputs.put(source.input(), input.startingAt(positions));
             }
         }
         return inputs;
     }
 
+    /** This job's streams on the same topic. If one has the same name, the others do not count. */
+    private List<Integer> readersOf(Blueprint.Source source) {
+        List<Blueprint.Source> sources = blueprint.sources();
+        List<Integer> readers = IntStream.range(0, sources.size())
+                .filter(stream -> source.topic() != null && source.topic().equals(sources.get(stream).topic()))
+                .boxed()
+                .toList();
+        List<Integer> namesakes = readers.stream().filter(stream -> sources.get(stream).input().equals(source.input())).toList();
+        return namesakes.isEmpty() ? readers : namesakes;
+    }
+
     /** Does for its targets what a recovery and a clean stop would. */
     void settle(Target problems) throws IOException {
-        List<Target> targets = job.hasLostTarget() ? List.of() : blueprint.targets();
+        // Its other targets were settled before its table was dropped.
+if (job.hasLostTarget()) {
+return;
+}
+List<Target> targets = blueprint.targets();
         for (int position = 0; position < targets.size(); position++) {
             settle(targets.get(position), JobAssembly.writerUid(position));
         }

@@ -38,8 +38,7 @@ record SlipstreamBlueprint(
     public List<Source> sources() {
         return plan.sourceStreams().stream()
                 .map(stream -> new Source(
-                        stream.name().toString(),
-                        new Options(stream.properties()).text("topic").orElse(null)))
+                        stream.name().toString(), plan.streams().indexOf(stream), new Options(stream.properties()).text("topic").orElse(null)))
                 .toList();
     }
 

@@ -1,4 +1,5 @@
 package dev.millrace.flinksql.plan;
+import java.util.stream.IntStream;
 
 import java.util.List;
 import java.util.Set;
@@ -24,6 +25,15 @@ final class Dimensions {
                 }
             }
         }
+    }
+
+    /** Whether a join would pad rows of the very scan that its other side is loading, which then cannot wait. */
+    static boolean padsItsOwnScan(RelNode rel) {
+        return rel instanceof StreamPhysicalJoin join
+                && IntStream.range(0, 2).anyMatch(side -> isDimension(join, side))
+                && leaves(join.getLeft())
+                        .filter(Dimensions::hasSnapshot)
+                        .anyMatch(leaves(join.getRight()).toList()::contains);
     }
 
     boolean contains(RelNode scan) {

@@ -74,6 +74,13 @@ public final class FlinkPlan {
         lowering.lookups.tables().forEach(table -> table.lookup().verify());
     }
 
+    /** One for each of its {@link #writings}. */
+    public List<Target> targets() {
+        return IntStream.range(0, writings().size())
+                .mapToObj(position -> LaterOutput.of(writings().get(position).target(), position))
+                .toList();
+    }
+
     /** Every table that it writes, scans or looks up. One may be there several times. */
     public List<Connected> tables() {
         return Stream.of(
@@ -95,9 +102,9 @@ public final class FlinkPlan {
             JobContext context,
             List<StreamAccess> streams,
             UnaryOperator<Target> asJob) {
-        List<JobAssembly.Output> outputs = IntStream.range(0, writings().size())
-                .mapToObj(position ->
-                        writings().get(position).toOutput(target -> asJob.apply(LaterOutput.of(target, position))))
+        List<Target> targets = targets();
+        List<JobAssembly.Output> outputs = IntStream.range(0, targets.size())
+                .mapToObj(position -> writings().get(position).toOutput(asJob.apply(targets.get(position))))
                 .toList();
         return new JobAssembly(environment, context, layout(context, streams), true).writeTo(outputs);
     }

@@ -78,6 +78,10 @@ public final class FlinkPlanner {
         PlannerBase planner = (PlannerBase) environment.getPlanner();
         planner.beforeTranslation();
         List<RelNode> sinks = optimize(planner, operations);
+        if (Rels.topDown(sinks).stream().anyMatch(Dimensions::padsItsOwnScan)) {
+            planner.getTableConfig().set(OptimizerConfigOptions.TABLE_OPTIMIZER_REUSE_SOURCE_ENABLED, false);
+            sinks = optimize(planner, operations);
+        }
         if (Rels.topDown(sinks).stream().anyMatch(FlinkPlanner::hidesUpdates)) {
             sinks = optimizeWithEveryFirstRowUpdating(planner, operations);
         }

@@ -53,8 +53,7 @@ final class Scans {
 
     /** The source leaves out rows that are too late for all of a stream's windows, so other uses get their own. */
     private record Stream(
-            Reading reading,
-            @Nullable BatchFunction computed,
+            Reading reading, int scannedColumns, @Nullable BatchFunction computed,
             @Nullable Expr time,
             String timeName,
             UnaryOperator<Flow> start,
@@ -143,7 +142,8 @@ final class Scans {
                 stream.computed() == null ? decoder : new ComputingDecoder(decoder, stream.computed(), context),
                 stream.time(),
                 stream.timeName(),
-                List.copyOf(stream.windows()));
+                List.copyOf(stream.windows()),
+stream.reading().updates() ? stream.scannedColumns() : SourceStream.NO_KINDS);
     }
 
     private Stream ofTable(RelNode rel, Leaf leaf) {
@@ -165,8 +165,7 @@ final class Scans {
                         : String.join(", ", leaf.scan().getRowType().getFieldNames()))
                 + (timed ? "; event time from " + timeName : "") + (loadsFirst ? "; loads first)" : ")"));
         return new Stream(
-                new Reading(source.connected, source.scan(), source.source.ends(), loadsFirst, leaf.delay()),
-                split.added(),
+                new Reading(source.connected, source.scan(), source.source.ends(), source.source.changes().hasKinds(), loadsFirst, leaf.delay()), scanned.size(), split.added(),
                 timed ? millis(split.outputs().get(leaf.timeColumn())) : null,
                 timeName,
                 next -> Expressions.project(
@@ -198,9 +197,7 @@ final class Scans {
         };
         lowering.stages.describeOurs("Values");
         return new Stream(
-                new Reading(null, scan, true, false, Duration.ZERO),
-                null,
-                null,
+                new Reading(null, scan, true, false, false, Duration.ZERO), 0, null, null,
                 "",
                 UnaryOperator.identity(),
                 new ArrayList<>(),

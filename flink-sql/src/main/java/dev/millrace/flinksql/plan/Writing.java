@@ -5,7 +5,6 @@ import dev.millrace.core.connect.Target;
 import dev.millrace.core.type.DataType;
 import dev.millrace.planner.physical.JobAssembly;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** One of the tables that a job writes, and the changes that it is given. */
 public final class Writing {
@@ -28,11 +27,11 @@ public final class Writing {
         sink.sink.verify();
     }
 
-    public Target target() {
+    Target target() {
         return sink.target(changes);
     }
 
-    JobAssembly.Output toOutput(UnaryOperator<Target> asJob) {
-        return new JobAssembly.Output(asJob.apply(target()), table().table().name(), types);
+    JobAssembly.Output toOutput(Target target) {
+        return new JobAssembly.Output(target, table().table().name(), types);
     }
 }

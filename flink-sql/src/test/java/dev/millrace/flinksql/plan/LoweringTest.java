@@ -71,6 +71,7 @@ class LoweringTest {
             SELECT e.v FROM a LEFT JOIN d ON a.id = d.id LEFT JOIN e ON d.v = e.v       | d e
             SELECT e.v FROM d LEFT JOIN e ON d.id = e.id                                | e
             SELECT e.v FROM d RIGHT JOIN e ON d.id = e.id                               | d
+            SELECT m.v FROM d LEFT JOIN d m ON d.v = m.v                                | d
             SELECT v FROM a UNION ALL SELECT v FROM d                                   | ''
             """)
     void loadsDimensionsFirst(String query, String tables) {

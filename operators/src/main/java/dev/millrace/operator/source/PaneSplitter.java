@@ -1,4 +1,5 @@
 package dev.millrace.operator.source;
+import dev.millrace.core.batch.Changes;
 
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.LongVector;
@@ -93,7 +94,9 @@ final class PaneSplitter {
             if (findings.isRemoved(row)) {
                 continue;
             }
-            if (times.isNull(row) || time < EARLIEST_TIME || time > LATEST_TIME) {
+            // A tombstone has only its key. It goes on, and tells nothing of the time.
+            boolean timeless = times.isNull(row) && withdraws(rows, row);
+            if ((times.isNull(row) && !timeless) || time < EARLIEST_TIME || time > LATEST_TIME) {
                 findings.setAside(
                         row, ProblemKind.NO_TIME, stream.timeName() + " is missing, or cannot be read as a time");
                 continue;
@@ -115,12 +118,12 @@ final class PaneSplitter {
                 if (span.lastClose() <= watermark) {
                     continue;
                 }
-            } else if (isBehind(time, watermark)) {
+            } else if (!timeless && isBehind(time, watermark)) {
                 String reason = describe(time) + " is behind the watermark, " + show(watermark)
                         + ", so it may have missed its windows or partners";
                 findings.overrule(row, ProblemKind.LATE, reason);
-            } else {
-                latest = Math.max(latest, time);
+            } else if (!timeless) {
+latest = Math.max(latest, time);
             }
             long closedUpTo = late ? watermark : Watermarks.NONE;
             if (part == null || part.stamp.time() != span.start() || part.stamp.closedUpTo() != closedUpTo) {
@@ -130,6 +133,11 @@ final class PaneSplitter {
         }
         parts.values().forEach(each -> sink.accept(each.stamp, rows.gather(each.rows, each.count)));
         return latest;
+    }
+
+    private boolean withdraws(Batch rows, int row) {
+        return stream.kindColumn() != SourceStream.NO_KINDS
+                && Changes.withdraws(((LongVector) rows.column(stream.kindColumn())).values()[row]);
     }
 
     /** Where no window cuts the stream, what a row misses is not known here. It is recorded, and goes on. */

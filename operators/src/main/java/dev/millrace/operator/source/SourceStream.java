@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param eventTime epoch milliseconds over the decoded columns; null to take each message's own timestamp, if it has windows
  * @param timeName what the record of a problem calls that time
  * @param windows those that cut the stream directly
+ * @param kindColumn the decoded column that holds each row's kind of change, or {@link #NO_KINDS}
  */
 public record SourceStream(
         String name,
@@ -20,9 +21,11 @@ public record SourceStream(
         Decoder.Factory decoder,
         @Nullable Expr eventTime,
         String timeName,
-        List<WindowGrid> windows)
-        implements Serializable {
-    /** Whether its rows have a time. If not, the watermark does not wait for it. */
+        List<WindowGrid> windows,
+int kindColumn) implements Serializable {
+    public static final int NO_KINDS = -1;
+
+/** Whether its rows have a time. If not, the watermark does not wait for it. */
     boolean isTimed() {
         return eventTime != null || !windows.isEmpty();
     }

@@ -63,7 +63,7 @@ record SharedScan(Definition.Stream stream, Plan.@Nullable EventTime eventTime, 
                     streams.decoder(stream, columns, Map.of()),
                     null,
                     "the message's timestamp",
-                    windows);
+                    windows, SourceStream.NO_KINDS);
         }
         Expr time = eventTime
                 .epochMillis()
@@ -74,7 +74,7 @@ record SharedScan(Definition.Stream stream, Plan.@Nullable EventTime eventTime, 
                 streams.decoder(stream, columns, eventTime.timePatterns()),
                 time,
                 eventTime.name(),
-                windows);
+                windows, SourceStream.NO_KINDS);
     }
 
     /** Gives each scan its own columns. */

@@ -29,6 +29,7 @@ public final class GuestExit extends AbstractStreamOperator<Parcel> implements O
     private transient GuestProgress progress;
     private transient long watermark;
     private transient boolean sendScheduled;
+private transient boolean inUpdate;
 
     /** {@code inputs} counts those of Flink's operator. */
     public GuestExit(int inputs, List<LogicalType> types, boolean withKinds) {
@@ -48,16 +49,27 @@ public final class GuestExit extends AbstractStreamOperator<Parcel> implements O
     public void processElement(StreamRecord<RowData> record) {
         RowData row = record.getValue();
         rows.add(row);
-        if (rows.size() >= Batch.PREFERRED_SIZE && row.getRowKind().toByteValue() != Changes.UPDATE_BEFORE) {
+        inUpdate = row.getRowKind().toByteValue() == Changes.UPDATE_BEFORE;
+        if (rows.size() >= Batch.PREFERRED_SIZE && !inUpdate) {
             send();
         } else if (!sendScheduled) {
-            sendScheduled = true;
-            long due = getProcessingTimeService().getCurrentProcessingTime() + LONGEST_WAIT_MILLIS;
-            ScheduledFuture<?> unused = getProcessingTimeService().registerTimer(due, time -> {
-                sendScheduled = false;
-                send();
-            });
+            scheduleSend();
         }
+    }
+
+    /** The old row of an update gets one more wait, so that its new row comes in the same batch. */
+    private void scheduleSend() {
+        sendScheduled = true;
+        long due = getProcessingTimeService().getCurrentProcessingTime() + LONGEST_WAIT_MILLIS;
+        ScheduledFuture<?> unused = getProcessingTimeService().registerTimer(due, time -> {
+            sendScheduled = false;
+            if (inUpdate) {
+                inUpdate = false;
+                scheduleSend();
+            } else {
+                send();
+            }
+        });
     }
 
     @Override
