@@ -30,6 +30,8 @@
     <module>connectors/flink-api</module>
     <module>connectors/keyed</module>
     <module>connectors/server-process</module>
+    <module>connectors/kerberos</module>
+    <module>connectors/kerberos-server</module>
     <module>connectors/database-server</module>
     <module>connectors/jdbc</module>
     <module>connectors/hbase-server</module>
@@ -149,6 +151,16 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-server-process</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-connector-kerberos</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-kerberos-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
+      <artifactId>millrace-connector-kerberos</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
       <artifactId>millrace-formats</artifactId>
     </dependency>
     <!-- The shaded client would bring a second Hadoop. Of the rest, reads and writes need only a part. -->

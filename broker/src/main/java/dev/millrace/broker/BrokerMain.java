@@ -12,7 +12,9 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -44,7 +46,11 @@ final class BrokerMain {
         PrintStream parent = new PrintStream(System.out, true, UTF_8);
         try {
             ignoreTerminalSignals();
-            run(Path.of(arguments[0]), watchParent(), parent);
+            Map<String, String> extra = new HashMap<>();
+            for (int i = 1; i < arguments.length; i += 2) {
+                extra.put(arguments[i], arguments[i + 1]);
+            }
+            run(Path.of(arguments[0]), extra, watchParent(), parent);
             Runtime.getRuntime().exit(0);
         } catch (Throwable e) {
             e.printStackTrace(System.err);
@@ -57,7 +63,9 @@ final class BrokerMain {
         }
     }
 
-    private static void run(Path directory, CompletableFuture<Boolean> released, PrintStream parent) throws Exception {
+    private static void run(
+            Path directory, Map<String, String> extra, CompletableFuture<Boolean> released, PrintStream parent)
+            throws Exception {
         try (FileChannel lock =
                 FileChannel.open(directory.resolve(LOCK_FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             acquire(lock, directory);
@@ -72,8 +80,8 @@ final class BrokerMain {
                 controllerPort = controller.getLocalPort();
             }
             Files.writeString(portFile, Integer.toString(port));
-            KafkaRaftServer server =
-                    new KafkaRaftServer(new KafkaConfig(settings(topics, port, controllerPort), false), Time.SYSTEM);
+            KafkaRaftServer server = new KafkaRaftServer(
+                    new KafkaConfig(settings(topics, port, controllerPort, extra), false), Time.SYSTEM);
             server.startup();
             parent.println(READY + HOST + ":" + port);
             released.join();
@@ -152,12 +160,15 @@ final class BrokerMain {
         return new ServerSocket(port, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
     }
 
-    private static Properties settings(Path topics, int port, int controllerPort) throws IOException {
+    private static Properties settings(Path topics, int port, int controllerPort, Map<String, String> extra)
+            throws IOException {
         Properties settings = new Properties();
         try (InputStream fixed = BrokerMain.class.getResourceAsStream("broker.properties")) {
             settings.load(fixed);
         }
-        String clients = "PLAINTEXT://" + HOST + ":" + port;
+        settings.putAll(extra);
+        String clients = "PLAINTEXT://" + HOST + ":" + port
+                + (extra.containsKey("listeners") ? "," + extra.get("listeners") : "");
         settings.put("node.id", Integer.toString(NODE));
         // A list, because Kafka would split a string at the commas of a path.
         settings.put("log.dirs", List.of(topics.toString()));

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -53,11 +54,19 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     /** Returns at once, while the broker starts. It takes the port that it had last time, if that is free. */
     public static EmbeddedBroker start(Path dataDirectory, Path logFile) {
+        return start(dataDirectory, logFile, List.of(), Map.of());
+    }
+
+    /** The same with options for its JVM and Kafka's own settings. Their {@code listeners} are added to the plain one. */
+    public static EmbeddedBroker start(
+            Path dataDirectory, Path logFile, List<String> javaOptions, Map<String, String> settings) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(JVM_OPTIONS);
+        command.addAll(javaOptions);
         command.addAll(List.of("-cp", classPath(), BrokerMain.class.getName()));
         command.add(dataDirectory.toAbsolutePath().toString());
+        settings.forEach((key, value) -> command.addAll(List.of(key, value)));
         try {
             Files.createDirectories(dataDirectory);
             Files.createDirectories(requireNonNull(logFile.toAbsolutePath().getParent()));

@@ -64,7 +64,11 @@ class LayersTest {
                 .notDependOnEachOther()
                 .ignoreDependency(
                         alwaysTrue(),
-                        resideInAnyPackage("..connector.keyed", "..connector.flink..", "..connector.server"))
+                        resideInAnyPackage(
+                                "..connector.keyed",
+                                "..connector.flink..",
+                                "..connector.server",
+                                "..connector.kerberos"))
                 .check(CLASSES);
     }
 

@@ -50,7 +50,7 @@ final class JobRow {
     private static void addRunning(Job job, Map<String, String> values) {
         values.put("status", job.status().name());
         values.put("problem_rows", problems(job.problems()));
-        values.put("last_error", job.lastRestart().orElse(""));
+        values.put("last_error", job.trouble().or(job::lastRestart).orElse(""));
         job.watermark()
                 .ifPresent(time -> values.put(
                         "pending", "windows that end after " + time.toString().replace('T', ' ')));

@@ -12,11 +12,11 @@ public interface Feed extends Serializable {
     Survey survey();
 
     /** Whether the clock sets its pace even if it ends, so that whoever reads it is waiting for results. */
-default boolean isPaced() {
-return false;
-}
+    default boolean isPaced() {
+        return false;
+    }
 
-/** Connects for reading. */
+    /** Connects for reading. */
     Reader read();
 
     /**
@@ -67,6 +67,14 @@ return false;
 
         /** What has arrived, in groups of about a batch; nothing after the timeout or a {@link #wakeUp}. */
         List<Messages> poll(Duration timeout);
+
+        /**
+         * For the job's status: what keeps it from reading now, or else the last time that it could not go on where it
+         * was. A poll ends early when this changes.
+         */
+        default Optional<String> trouble() {
+            return Optional.empty();
+        }
 
         /** Tells the system, for its monitoring, which positions a checkpoint holds. Does not block or fail. */
         void commit(Map<Integer, Long> positions);

@@ -74,6 +74,8 @@ final class EmbeddedFlink implements FlinkCluster {
                 .set(RestOptions.SERVER_NUM_THREADS, 1)
                 .set(JobManagerOptions.BIND_HOST, LOOPBACK)
                 .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
+                // What tasks report for a job's status travels with heartbeats.
+                .set(HeartbeatManagerOptions.HEARTBEAT_INTERVAL, Duration.ofSeconds(2))
                 // Both ends are in this process, and a laptop that wakes from sleep has lost neither.
                 .set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, Duration.ofDays(30))
                 // Else a task that is slow to cancel would end the only TaskManager, and every job with it.
@@ -81,8 +83,10 @@ final class EmbeddedFlink implements FlinkCluster {
                 // Asking for tokens would start Hadoop, for users who have no use for it too.
                 .set(SecurityOptions.DELEGATION_TOKENS_ENABLED, false)
                 // Flink's own window operators buffer rows in their slot's share. It is allocated only as they do.
-.set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(64).multiply(SLOTS))
-.set(RocksDBOptions.FIX_PER_TM_MEMORY_SIZE, MemorySize.ofMebiBytes(256));
+                .set(
+                        TaskManagerOptions.MANAGED_MEMORY_SIZE,
+                        MemorySize.ofMebiBytes(64).multiply(SLOTS))
+                .set(RocksDBOptions.FIX_PER_TM_MEMORY_SIZE, MemorySize.ofMebiBytes(256));
         settings.forEach((key, value) -> {
             if (FlinkKeys.sizesEmbeddedFlink(key)) {
                 configuration.setString(key, value);

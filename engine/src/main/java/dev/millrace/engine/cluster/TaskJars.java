@@ -23,6 +23,7 @@ final class TaskJars implements AutoCloseable {
             "dev.millrace.format.TextFormat",
             "dev.millrace.expression.Expr",
             "dev.millrace.operator.window.WindowSpec",
+            "dev.millrace.connector.kerberos.Kerberos",
             "org.codehaus.janino.SimpleCompiler",
             "org.codehaus.commons.compiler.CompileException",
             "com.fasterxml.jackson.core.JsonFactory",

@@ -1,6 +1,5 @@
 package dev.millrace.engine.job;
 
-import dev.millrace.operator.state.StateGauge;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.catalog.Catalog;
@@ -9,6 +8,7 @@ import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Secrets;
 import dev.millrace.engine.cluster.FlinkCluster;
 import dev.millrace.engine.cluster.FlinkJob;
+import dev.millrace.operator.state.StateGauge;
 import dev.millrace.operator.task.ProblemWriterOperator;
 import dev.millrace.operator.window.Watermarks;
 import java.time.Duration;
@@ -49,7 +49,7 @@ public final class Job {
     private final Catalog catalog;
     private final List<String> writers;
     private final long startNanos;
-private final StateHistory stateHistory = new StateHistory();
+    private final StateHistory stateHistory = new StateHistory();
 
     private volatile @Nullable Ending ending;
     private volatile @Nullable String uncleanStop;
@@ -63,9 +63,9 @@ private final StateHistory stateHistory = new StateHistory();
         this.catalog = catalog;
         this.writers = writers;
         this.startNanos = startNanos;
-if (stored.checkpoint() == 0) {
-stateHistory.startEmpty(startNanos);
-}
+        if (stored.checkpoint() == 0) {
+            stateHistory.startEmpty(startNanos);
+        }
     }
 
     public String id() {
@@ -125,7 +125,9 @@ stateHistory.startEmpty(startNanos);
 
     /** As of its last report. */
     public StateReport state() {
-        return ending != null ? StateReport.NONE : stateHistory.report(StateGauge.read(flink.accumulators()), System.nanoTime());
+        return ending != null
+                ? StateReport.NONE
+                : stateHistory.report(StateGauge.read(flink.accumulators()), System.nanoTime());
     }
 
     /** Checkpoints completed since it last started. */
@@ -166,6 +168,13 @@ stateHistory.startEmpty(startNanos);
     /** The names under which its writers acknowledge probes. */
     List<String> writers() {
         return writers;
+    }
+
+    /** What keeps it from reading, or last made it skip, as of its last report. */
+    public Optional<String> trouble() {
+        return flink.accumulators().get(ProblemWriterOperator.TROUBLE) instanceof String words && !words.isEmpty()
+                ? Optional.of(words)
+                : Optional.empty();
     }
 
     /** The cause of its latest restart. */

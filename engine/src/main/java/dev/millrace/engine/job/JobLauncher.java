@@ -89,7 +89,7 @@ public final class JobLauncher implements AutoCloseable {
 Settings settings = new Settings(statement.settings());
         String key = id.toLowerCase(Locale.ROOT) + "-" + new JobID().toHexString().substring(0, 8);
         String root = placement.checkpointRoot(settings);
-        Snapshots snapshots = new Snapshots(root, key, home);
+        Snapshots snapshots = new Snapshots(CheckpointLogin.open(root, settings), key, home);
         snapshots.create();
         Map<String, StoredJob.Input> inputs;
         try {
@@ -314,7 +314,8 @@ void check(List<Definition> definitions, Settings settings, Blueprint blueprint)
     }
 
     private Snapshots snapshots(StoredJob stored) {
-        return new Snapshots(stored.origin().checkpointRoot(), stored.origin().key(), home);
+        Settings settings = new Settings(stored.statement().settings());
+        return new Snapshots(CheckpointLogin.open(stored.origin().checkpointRoot(), settings), stored.origin().key(), home);
     }
 
     private static String name(StoredJob stored) {

@@ -1,6 +1,7 @@
 package dev.millrace.engine.storage;
 
 import dev.millrace.catalog.Definition;
+import dev.millrace.connector.kerberos.Kerberos;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.engine.cluster.LocalServices;
 import dev.millrace.engine.setting.SettingKeys;
@@ -65,6 +66,11 @@ record Resolver(
     private Definition.Stream stream(Definition.Stream stream, Settings settings, Supplier<String> embedded) {
         Map<String, String> properties =
                 environment.expand(properties(stream), stream.name().toString());
+        if (!sandbox) {
+            environment
+                    .expand(Kerberos.among(settings.values()), stream.name().toString())
+                    .forEach(properties::putIfAbsent);
+        }
         properties.keySet().removeIf(BROKERS::equalsIgnoreCase);
         properties.put(BROKERS, brokers(stream, settings).orElseGet(embedded));
         return new Definition.Stream(stream.name(), stream.columns(), stream.comments(), stream.format(), properties);

@@ -2,6 +2,7 @@ package dev.millrace.engine.storage;
 
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.TableLayout;
+import dev.millrace.connector.kerberos.Kerberos;
 import dev.millrace.engine.setting.Setting;
 import dev.millrace.engine.setting.SettingKeys;
 import dev.millrace.engine.setting.Settings;
@@ -39,7 +40,7 @@ record Servers(boolean sandbox, Settings given) {
 
     static Map<String, String> withoutHadoopSettings(Map<String, String> values) {
         Map<String, String> kept = new LinkedHashMap<>(values);
-        kept.keySet().removeIf(key -> key.toLowerCase(Locale.ROOT).startsWith(HADOOP));
+        kept.keySet().removeIf(Servers::isForHadoop);
         return kept;
     }
 
@@ -61,10 +62,13 @@ record Servers(boolean sandbox, Settings given) {
             merged.putAll((sandbox ? given : settings).values());
             merged.keySet().removeIf(key -> prefixes.stream().noneMatch(key::startsWith));
         }
+        if (!sandbox && prefixes.contains(HADOOP) && areMeantFor(table, settings)) {
+            merged.putAll(Kerberos.among(settings.values()));
+        }
         properties.forEach((key, value) -> {
             // These can make a client connect elsewhere than the table's location says.
             String lowerCase = key.toLowerCase(Locale.ROOT);
-            if (!sandbox || !(lowerCase.startsWith(HBASE) || lowerCase.startsWith(HADOOP))) {
+            if (!sandbox || !(lowerCase.startsWith(HBASE) || isForHadoop(key))) {
                 merged.put(key, value);
             }
         });
@@ -77,6 +81,11 @@ record Servers(boolean sandbox, Settings given) {
         return !kind.isKeyed()
                 || (!Locations.isInHome(table)
                         && chosen(kind, settings).map(table.location()::equals).orElse(true));
+    }
+
+    private static boolean isForHadoop(String key) {
+        String lowerCase = key.toLowerCase(Locale.ROOT);
+        return lowerCase.startsWith(HADOOP) || Kerberos.KEYS.contains(lowerCase);
     }
 
     private static boolean isLoopback(TableLayout.Kind kind, String address) {

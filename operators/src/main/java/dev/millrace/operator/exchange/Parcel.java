@@ -14,6 +14,14 @@ public sealed interface Parcel {
     /** Says that all of a sender's rows up to this progress have been sent. */
     record Notice(int subtask, int sender, Progress progress) implements Parcel {}
 
+    /** Says that one of the source's readers no longer has one trouble, and now has another. Either may be empty. */
+    record Trouble(String ended, String begun) implements Parcel {
+        @Override
+        public int subtask() {
+            return 0;
+        }
+    }
+
     /** Records for {@code system.stream_errors}, and how many rows had fields to spare, which is only counted. */
     record Problems(Batch records, long rowsWithExtraFields) implements Parcel {
         @Override

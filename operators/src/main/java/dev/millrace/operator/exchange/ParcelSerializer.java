@@ -11,6 +11,7 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
+import org.apache.flink.types.StringValue;
 import org.jspecify.annotations.Nullable;
 
 /** Puts parcels on the network. Checkpoints are aligned, so these bytes are never stored. */
@@ -19,6 +20,7 @@ public final class ParcelSerializer extends TypeSerializer<Parcel> {
     private static final int ROWS = 0;
     private static final int NOTICE = 1;
     private static final int PROBLEMS = 2;
+    private static final int TROUBLE = 3;
 
     private transient @Nullable BatchWriter writer;
 
@@ -42,6 +44,10 @@ public final class ParcelSerializer extends TypeSerializer<Parcel> {
             out.writeByte(PROBLEMS);
             writeBatch(problems.records(), out);
             out.writeLong(problems.rowsWithExtraFields());
+        } else if (parcel instanceof Parcel.Trouble trouble) {
+            out.writeByte(TROUBLE);
+            StringValue.writeString(trouble.ended(), out);
+            StringValue.writeString(trouble.begun(), out);
         }
     }
 
@@ -56,6 +62,7 @@ public final class ParcelSerializer extends TypeSerializer<Parcel> {
                         in.readInt(),
                         new Progress(in.readLong(), in.readLong(), in.readLong(), in.readBoolean()));
             case PROBLEMS -> new Parcel.Problems(readBatch(in), in.readLong());
+            case TROUBLE -> new Parcel.Trouble(StringValue.readString(in), StringValue.readString(in));
             default -> throw new IOException("a parcel is damaged");
         };
     }

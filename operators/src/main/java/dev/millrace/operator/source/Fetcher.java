@@ -3,8 +3,10 @@ package dev.millrace.operator.source;
 import dev.millrace.core.connect.Feed;
 import dev.millrace.core.connect.Messages;
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.operator.exchange.Parcel;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
@@ -25,6 +27,8 @@ final class Fetcher implements AutoCloseable {
     private final ConcurrentLinkedQueue<Consumer<Feed.Reader>> requests = new ConcurrentLinkedQueue<>();
     private final Thread thread;
     private volatile boolean closed;
+    private volatile String trouble = "";
+    private String toldTrouble = "";
     private volatile @Nullable Throwable failure;
 
     Fetcher(int stream, SourceStream source, BlockingQueue<Fetched> output, Runnable onNews) {
@@ -50,6 +54,17 @@ final class Fetcher implements AutoCloseable {
         }
     }
 
+    /** How the reader's trouble has changed since the last call, if it has. */
+    Optional<Parcel.Trouble> newTrouble() {
+        String latest = trouble;
+        if (latest.equals(toldTrouble)) {
+            return Optional.empty();
+        }
+        Parcel.Trouble change = new Parcel.Trouble(toldTrouble, latest);
+        toldTrouble = latest;
+        return Optional.of(change);
+    }
+
     void throwIfFailed() throws IOException {
         if (failure instanceof MillraceException worded) {
             throw worded;
@@ -65,6 +80,11 @@ final class Fetcher implements AutoCloseable {
                     request.accept(reader);
                 }
                 reader.poll(POLL_TIMEOUT).forEach(this::handOver);
+                String latest = reader.trouble().orElse("");
+                if (!latest.equals(trouble)) {
+                    trouble = latest;
+                    onNews.run();
+                }
             }
         }
     }

@@ -1,10 +1,9 @@
 package dev.millrace.operator.source;
-import java.util.Optional;
-import dev.millrace.core.value.Text;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.core.connect.Messages;
+import dev.millrace.core.value.Text;
 import dev.millrace.operator.exchange.Parcel;
 import dev.millrace.operator.exchange.Progress;
 import dev.millrace.operator.window.Watermarks;
@@ -14,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -46,7 +46,7 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
     private final Map<PartitionId, PartitionCursor> cursors = new HashMap<>();
     private final NavigableMap<Long, List<PartitionState>> checkpointed = new TreeMap<>();
     private final List<PartitionState> restored = new ArrayList<>();
-    
+
     /** Partitions that are not read until the job's dimension tables have loaded. */
     private final List<PartitionCursor> waitingForLoad = new ArrayList<>();
 
@@ -116,6 +116,7 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
         reportIfDue();
         for (Fetcher fetcher : fetchers.values()) {
             fetcher.throwIfFailed();
+            fetcher.newTrouble().ifPresent(output::collect);
         }
         return next == null ? InputStatus.NOTHING_AVAILABLE : InputStatus.MORE_AVAILABLE;
     }
@@ -137,7 +138,8 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
                 .collect(Collectors.groupingBy(
                         PartitionState::stream, Collectors.toMap(PartitionState::partition, PartitionState::position)));
         checkpointed.headMap(checkpoint, true).clear();
-        fetchers.forEach((stream, fetcher) -> Optional.ofNullable(positions.get(stream)).ifPresent(byPartition -> fetcher.request(reader -> reader.commit(byPartition))));
+        fetchers.forEach((stream, fetcher) -> Optional.ofNullable(positions.get(stream))
+                .ifPresent(byPartition -> fetcher.request(reader -> reader.commit(byPartition))));
     }
 
     @Override
@@ -188,7 +190,7 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
             // Messages that tell no time cannot move the watermark, so they must not keep it waiting either.
             cursor.activeAt = toldTime ? spec.now() : cursor.activeAt;
             boolean lags = spec.bounded() && !spec.access(cursor.id).feed().isPaced();
-cursor.countRows(weight(messages), lags ? BOUNDED_LAG_ROWS / timedPartitions : 0);
+            cursor.countRows(weight(messages), lags ? BOUNDED_LAG_ROWS / timedPartitions : 0);
         }
         pauseOrResume(cursor);
         if (timed || cursor.position >= end || !told.loaded()) {
@@ -210,7 +212,7 @@ cursor.countRows(weight(messages), lags ? BOUNDED_LAG_ROWS / timedPartitions : 0
         // A manual clock's watermark waits for all input to be read, and any waits for dimensions to load.
         boolean tooFarAhead = cursor.rowsAhead(spec, passedOn.watermark()) > (cursor.paused ? limit / 2 : limit)
                 && (spec.bounded() || !spec.hasManualClock())
- && passedOn.loaded();
+                && passedOn.loaded();
         boolean pause = tooFarAhead || cursor.position >= spec.endPosition(cursor.id);
         if (cursor.fetching && pause != cursor.paused) {
             cursor.paused = pause;
@@ -233,7 +235,8 @@ cursor.countRows(weight(messages), lags ? BOUNDED_LAG_ROWS / timedPartitions : 0
         Signal.Probe probe = pendingProbe;
         if (probe != null
                 && cursors.values().stream()
-                        .allMatch(cursor -> cursor.position >= Math.min(probe.ends().getOrDefault(cursor.id, 0L), spec.endPosition(cursor.id)))) {
+                        .allMatch(cursor -> cursor.position
+                                >= Math.min(probe.ends().getOrDefault(cursor.id, 0L), spec.endPosition(cursor.id)))) {
             pendingProbe = null;
             probeReached = probe.number();
         } else if (reportDue) {

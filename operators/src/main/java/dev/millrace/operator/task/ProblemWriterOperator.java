@@ -34,6 +34,10 @@ public final class ProblemWriterOperator extends WriterOperator {
     /** The accumulator that holds the watermark. */
     public static final String WATERMARK = "millrace.watermark";
 
+    /** The accumulator that says in words what troubles the source's readers, or is empty. */
+    public static final String TROUBLE = "millrace.trouble";
+
+    private transient Troubles troubles;
     private transient Map<String, Long> counts;
     private transient ListState<Map<String, Long>> savedCounts;
     private transient LongMaximum watermark;
@@ -52,6 +56,8 @@ public final class ProblemWriterOperator extends WriterOperator {
         savedCounts.get().forEach(saved -> saved.forEach(this::count));
         watermark = new LongMaximum(Watermarks.NONE);
         getRuntimeContext().addAccumulator(WATERMARK, watermark);
+        troubles = new Troubles();
+        getRuntimeContext().addAccumulator(TROUBLE, troubles);
     }
 
     @Override
@@ -62,6 +68,10 @@ public final class ProblemWriterOperator extends WriterOperator {
 
     @Override
     void process(Parcel parcel) throws IOException {
+        if (parcel instanceof Parcel.Trouble trouble) {
+            troubles.add(trouble);
+            return;
+        }
         Parcel.Problems problems = (Parcel.Problems) parcel;
         Batch records = problems.records();
         count(EXTRA_FIELDS_COUNT, problems.rowsWithExtraFields());

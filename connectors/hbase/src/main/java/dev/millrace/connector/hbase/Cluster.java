@@ -1,5 +1,6 @@
 package dev.millrace.connector.hbase;
 
+import dev.millrace.connector.kerberos.HadoopLogin;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -16,14 +17,26 @@ import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.client.AsyncConnection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.ipc.NettyRpcClientConfigHelper;
+import org.apache.hadoop.hbase.security.User;
+import org.apache.hadoop.hbase.security.provider.SaslClientAuthenticationProviders;
 
 /**
  * A connection whose every request ends in time. It is HBase's asynchronous client, since the blocking one applies its
  * timeouts to each step of a request and not to the whole.
  */
 final class Cluster implements Closeable {
+    private static final String KERBEROS = "kerberos";
+
     /** hbase-default.xml and any hbase-site.xml, which take longer to parse than a request takes. */
     private static final Configuration FILES = HBaseConfiguration.create();
+
+    static {
+        // HBase keeps, for all connections, the first configuration that chooses how to log in. Plain ones never ask
+        // it.
+        Configuration secured = new Configuration(FILES);
+        secured.set(User.HBASE_SECURITY_CONF_KEY, KERBEROS);
+        SaslClientAuthenticationProviders.getInstance(secured);
+    }
 
     private final AsyncConnection connection;
     private final Duration timeout;
@@ -35,8 +48,11 @@ final class Cluster implements Closeable {
 
     static Cluster connect(HBaseAddress address, Duration timeout) throws IOException {
         long deadline = System.nanoTime() + timeout.toNanos();
+        User user = address.kerberos().hasKeytab() ? User.create(HadoopLogin.user(address.kerberos())) : null;
         Configuration configuration = configuration(address, timeout);
-        CompletableFuture<AsyncConnection> connecting = ConnectionFactory.createAsyncConnection(configuration);
+        CompletableFuture<AsyncConnection> connecting = user == null
+                ? ConnectionFactory.createAsyncConnection(configuration)
+                : ConnectionFactory.createAsyncConnection(configuration, user);
         try {
             return new Cluster(await(connecting, Duration.ofNanos(deadline - System.nanoTime())), timeout);
         } catch (IOException failure) {
@@ -102,6 +118,14 @@ final class Cluster implements Closeable {
         // The shared event loop would never end.
         NettyRpcClientConfigHelper.createEventLoopPerClient(configuration);
         configuration.setInt("hbase.netty.eventloop.rpcclient.thread.count", 2);
+        if (address.kerberos().hasKeytab()) {
+            configuration.set(User.HBASE_SECURITY_CONF_KEY, KERBEROS);
+            for (String role : List.of("master", "regionserver")) {
+                configuration.setIfUnset(
+                        "hbase." + role + ".kerberos.principal",
+                        "hbase/_HOST@" + HadoopLogin.realm(address.kerberos()));
+            }
+        }
         address.settings().forEach(configuration::set);
         configuration.set(HConstants.ZOOKEEPER_QUORUM, address.quorum().servers());
         if (address.quorum().parent() != null) {

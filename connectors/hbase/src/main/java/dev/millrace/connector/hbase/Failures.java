@@ -1,5 +1,7 @@
 package dev.millrace.connector.hbase;
 
+import dev.millrace.connector.kerberos.HadoopLogin;
+import dev.millrace.connector.kerberos.Kerberos;
 import dev.millrace.core.error.MillraceException;
 import java.io.IOException;
 import java.util.List;
@@ -11,6 +13,7 @@ import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.NamespaceNotFoundException;
 import org.apache.hadoop.hbase.TableNotEnabledException;
 import org.apache.hadoop.hbase.TableNotFoundException;
+import org.apache.hadoop.hbase.exceptions.ConnectionClosedException;
 import org.apache.hadoop.hbase.exceptions.FailedSanityCheckException;
 import org.apache.hadoop.hbase.regionserver.NoSuchColumnFamilyException;
 import org.apache.hadoop.hbase.security.AccessDeniedException;
@@ -52,9 +55,20 @@ final class Failures {
                         failure);
             } else if (cause instanceof TableNotEnabledException) {
                 return new IOException("the table " + table.table() + " is disabled", failure);
+            } else if (cause instanceof ConnectionClosedException
+                    && !table.kerberos().hasKeytab()) {
+                // That is all that a secured server says to a client with no login.
+                return new IOException(
+                        "it closed the connection; if it needs a Kerberos login, set " + Kerberos.KEYTAB + " and "
+                                + Kerberos.PRINCIPAL,
+                        failure);
             }
         }
-        return new IOException(line(root(failure)), failure);
+        return new IOException(
+                HadoopLogin.refusal(failure, table.kerberos())
+                        .map(reason -> "it " + reason)
+                        .orElse(line(root(failure))),
+                failure);
     }
 
     /** The server's objection to a row's content, if that is what failed. One row may fail all that came with it. */

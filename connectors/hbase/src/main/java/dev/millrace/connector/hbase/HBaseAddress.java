@@ -1,5 +1,6 @@
 package dev.millrace.connector.hbase;
 
+import dev.millrace.connector.kerberos.Kerberos;
 import dev.millrace.connector.keyed.KeyedStore;
 import java.io.IOException;
 import java.time.Duration;
@@ -10,7 +11,7 @@ import java.util.Map;
  *
  * @param settings for HBase's client, which may hold secrets
  */
-record HBaseAddress(Quorum quorum, String table, RowLayout layout, Map<String, String> settings)
+record HBaseAddress(Quorum quorum, String table, RowLayout layout, Map<String, String> settings, Kerberos kerberos)
         implements KeyedStore.Address {
     @Override
     public KeyedStore open(Duration timeout) throws IOException {

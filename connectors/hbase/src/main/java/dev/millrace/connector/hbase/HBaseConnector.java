@@ -1,6 +1,7 @@
 package dev.millrace.connector.hbase;
 
 import dev.millrace.catalog.Definition;
+import dev.millrace.connector.kerberos.Kerberos;
 import dev.millrace.connector.keyed.KeyedConnector;
 import dev.millrace.connector.keyed.KeyedStore;
 import dev.millrace.format.TextFormat;
@@ -62,13 +63,15 @@ public final class HBaseConnector extends KeyedConnector {
                 Quorum.parse(table.location()),
                 TableNames.of(table.name(), properties),
                 RowLayout.of(table.columns(), table.format(), properties),
-                clientSettings(table.properties()));
+                clientSettings(table.properties()),
+                Kerberos.of(properties));
     }
 
     @Override
     protected Set<String> storeProperties() {
         Set<String> known = new HashSet<>(TextFormat.knownProperties());
         known.addAll(List.of(TableNames.NAME, TableNames.OUTPUT_NAME, RowLayout.MAPPING, RowLayout.DEFAULT_STORAGE));
+        known.addAll(Kerberos.KEYS);
         return known;
     }
 

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.millrace.catalog.TableLayout;
 import dev.millrace.connector.Connector;
 import dev.millrace.connector.hbase.server.HBaseServer;
+import dev.millrace.connector.kerberos.Kerberos;
 import dev.millrace.connector.keyed.KeyedStore;
 import dev.millrace.connector.keyed.KeyedTableContract;
 import dev.millrace.connector.keyed.TestTable;
@@ -316,7 +317,7 @@ class HBaseStoreIT extends KeyedTableContract {
 
     private void open(String quorum, Duration timeout) throws IOException {
         RowLayout layout = RowLayout.of(COLUMNS, RowFormat.UNSPECIFIED, Map.of());
-        new HBaseAddress(Quorum.parse("hbase://" + quorum), "t", layout, Map.of())
+        new HBaseAddress(Quorum.parse("hbase://" + quorum), "t", layout, Map.of(), Kerberos.of(Map.of()))
                 .open(timeout)
                 .close();
     }

@@ -85,6 +85,11 @@ record Clients(Endpoint endpoint, Map<String, String> consumerSettings, Map<Stri
         return admin(endpoint, security(producerLayers(Map.of())));
     }
 
+    /** An admin client with the consumer's identity. */
+    Admin consumerAdmin() {
+        return admin(endpoint, security(consumerSettings));
+    }
+
     /** Keys and values are views of the bytes that were fetched, so neither is copied. */
     KafkaConsumer<ByteBuffer, ByteBuffer> consumer(Map<String, String> defaults, Map<String, String> overrides) {
         Map<String, String> settings = new HashMap<>(defaults);
@@ -135,11 +140,11 @@ record Clients(Endpoint endpoint, Map<String, String> consumerSettings, Map<Stri
     }
 
     private static Map<String, Object> layers(Endpoint endpoint, Map<String, String> lower, Map<String, String> upper) {
-        Map<String, Object> settings = new HashMap<>(CLIENT_DEFAULTS);
+        Map<String, String> settings = new HashMap<>(CLIENT_DEFAULTS);
         settings.putAll(lower);
         settings.putAll(upper);
         settings.put("bootstrap.servers", endpoint.brokers());
-        return settings;
+        return Sasl.prepare(settings);
     }
 
     private static Map<String, String> security(Map<String, String> settings) {

@@ -1,7 +1,10 @@
 package dev.millrace.connector.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.catalog.Definition;
 import dev.millrace.connector.Connector;
+import dev.millrace.connector.kerberos.Kerberos;
 import dev.millrace.core.connect.Decoder;
 import dev.millrace.core.connect.Feed;
 import dev.millrace.core.connect.Options;
@@ -9,10 +12,12 @@ import dev.millrace.core.connect.Target;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.format.TextFormat;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 
@@ -24,6 +29,8 @@ public final class KafkaConnector implements Connector.ForStreams {
     private static final String DELIVERY = "millrace.delivery";
     private static final String CONSUMER = "transwarp.consumer.";
     private static final String PRODUCER = "transwarp.producer.";
+    private static final String OLD_KEYTAB = "transwarp.stream.kafka.keytab";
+    private static final String OLD_PRINCIPAL = "transwarp.stream.kafka.principal";
 
     /** The planner reads these, or nothing does. */
     private static final Set<String> OTHER_STREAM_PROPERTIES = Set.of(
@@ -47,7 +54,7 @@ public final class KafkaConnector implements Connector.ForStreams {
         if (properties.containsKey(BROKERS)) {
             Endpoint.check(required(definition, BROKERS));
         }
-        Map<String, String> consumerSettings = Clients.below(CONSUMER, properties);
+        Map<String, String> consumerSettings = consumerSettings(properties);
         start(definition);
         isExactlyOnce(definition);
         consumerSettings.remove(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG);
@@ -63,7 +70,8 @@ public final class KafkaConnector implements Connector.ForStreams {
     @Override
     public Set<String> knownProperties() {
         Set<String> known = new TreeSet<>(OTHER_STREAM_PROPERTIES);
-        known.addAll(List.of(TOPIC, BROKERS, SOURCE, DELIVERY));
+        known.addAll(List.of(TOPIC, BROKERS, SOURCE, DELIVERY, OLD_KEYTAB, OLD_PRINCIPAL));
+        known.addAll(Kerberos.KEYS);
         known.addAll(TextFormat.knownProperties());
         ConsumerConfig.configNames().forEach(name -> known.add(CONSUMER + name));
         ProducerConfig.configNames().forEach(name -> known.add(PRODUCER + name));
@@ -106,8 +114,23 @@ public final class KafkaConnector implements Connector.ForStreams {
     private static Clients clients(Definition.Stored stream) {
         return new Clients(
                 new Endpoint(required(stream, BROKERS)),
-                Clients.below(CONSUMER, stream.properties()),
+                consumerSettings(stream.properties()),
                 Clients.below(PRODUCER, stream.properties()));
+    }
+
+    /** The older spelling of a Kerberos login also stands for its protocol. */
+    private static Map<String, String> consumerSettings(Map<String, String> properties) {
+        Map<String, String> settings = new HashMap<>(Kerberos.among(properties));
+        if (properties.containsKey(OLD_KEYTAB) != properties.containsKey(OLD_PRINCIPAL)) {
+            throw new MillraceException(
+                    "a Kerberos login needs both " + OLD_KEYTAB + " and " + OLD_PRINCIPAL, "Add the missing one.");
+        } else if (properties.containsKey(OLD_KEYTAB)) {
+            settings.put(Kerberos.KEYTAB, properties.get(OLD_KEYTAB));
+            settings.put(Kerberos.PRINCIPAL, requireNonNull(properties.get(OLD_PRINCIPAL)));
+            settings.put(CommonClientConfigs.SECURITY_PROTOCOL_CONFIG, "SASL_PLAINTEXT");
+        }
+        settings.putAll(Clients.below(CONSUMER, properties));
+        return settings;
     }
 
     private static TextFormat format(Definition.Stored stream) {

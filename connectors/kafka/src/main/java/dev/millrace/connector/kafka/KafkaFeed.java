@@ -23,6 +23,6 @@ record KafkaFeed(
 
     @Override
     public Reader read() {
-        return new TopicReader(clients, new TopicNumbers(topics), parts);
+        return new TopicReader(clients, topics, parts);
     }
 }

@@ -19,9 +19,19 @@ final class MessageGroups {
     private MessageGroups() {}
 
     /** No message: only the position has moved. */
-    static Messages none(int partition, long nextPosition, long expired) {
+    static Messages none(int partition, long nextPosition, long expired, byte[] bookmark) {
         return new Messages(
-                partition, NO_BYTES, new int[0], new int[0], new long[0], new long[0], 0, nextPosition, expired);
+                partition,
+                NO_BYTES,
+                new int[0],
+                new int[0],
+                new long[0],
+                new long[0],
+                0,
+                nextPosition,
+                expired,
+                null,
+                bookmark);
     }
 
     /** Adds the records of one partition to {@code groups}. Reading goes on at {@code nextPosition} after them. The parts become the groups' details. */
@@ -30,10 +40,11 @@ final class MessageGroups {
             List<ConsumerRecord<ByteBuffer, ByteBuffer>> records,
             long nextPosition,
             List<RecordPart> parts,
+            byte[] bookmark,
             List<Messages> groups) {
         int from = 0;
         while (from < records.size()) {
-            Messages group = group(partition, records, from, nextPosition, parts);
+            Messages group = group(partition, records, from, nextPosition, parts, bookmark);
             groups.add(group);
             from += group.count();
         }
@@ -44,7 +55,8 @@ final class MessageGroups {
             List<ConsumerRecord<ByteBuffer, ByteBuffer>> records,
             int from,
             long nextPosition,
-            List<RecordPart> parts) {
+            List<RecordPart> parts,
+            byte[] bookmark) {
         int capacity = Math.min(records.size() - from, Batch.PREFERRED_SIZE);
         int[] starts = new int[capacity];
         int[] ends = new int[capacity];
@@ -77,7 +89,7 @@ final class MessageGroups {
         Batch details = parts.isEmpty()
                 ? null
                 : new Batch(parts.stream().map(part -> part.read(group)).toList(), count);
-        return new Messages(partition, bytes, starts, ends, positions, timestamps, count, next, 0, details, NO_BYTES);
+        return new Messages(partition, bytes, starts, ends, positions, timestamps, count, next, 0, details, bookmark);
     }
 
     /** Copies the values into one array, and points the ranges there. */

@@ -1,6 +1,7 @@
 package dev.millrace.connector.kafka;
 
 import dev.millrace.connector.flink.DeclaredTable;
+import dev.millrace.connector.kerberos.Kerberos;
 import dev.millrace.core.connect.Options;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Suggestions;
@@ -133,6 +134,7 @@ record TableOptions(DeclaredTable table, boolean upsert) {
     /** Every {@code properties.*} goes to consumers and producers alike, but for those that only the other knows. */
     Clients clients() {
         Map<String, String> consumer = Clients.below(PROPERTIES, table.options());
+        Kerberos.among(table.settings()).forEach(consumer::putIfAbsent);
         consumer.replaceAll((key, value) -> value.replace(SHADED, ""));
         consumer.remove(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG);
         Map<String, String> producer = new HashMap<>(consumer);

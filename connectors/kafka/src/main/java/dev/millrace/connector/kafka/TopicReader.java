@@ -8,11 +8,13 @@ import dev.millrace.core.connect.Messages;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -35,11 +37,13 @@ import org.slf4j.LoggerFactory;
 /**
  * Reads assigned partitions. A partition that must go to its oldest message is <em>rewinding</em>: it stays
  * paused until the broker has said where that is, so that the new position and the size of any gap are reported exactly,
- * before the first message, while other partitions go on.
+ * before the first message, while other partitions go on. An offset means something only in the topic that it came from, so
+ * a partition is also <em>held</em> until a {@link TopicWatch} has said which topic now has the name.
  */
 final class TopicReader implements Feed.Reader {
     private static final Logger LOG = LoggerFactory.getLogger(TopicReader.class);
     private static final Duration REWIND_POLL = Duration.ofMillis(5);
+    private static final Duration LONGEST_STEP = Duration.ofSeconds(1);
     private static final Duration LAST_COMMIT_TIMEOUT = Duration.ofSeconds(2);
 
     private static final Map<String, String> DEFAULTS = Map.of(
@@ -60,21 +64,36 @@ final class TopicReader implements Feed.Reader {
     /** The position that each rewinding partition had before, or {@link #EARLIEST}. */
     private final Map<TopicPartition, Long> rewinding = new HashMap<>();
 
+    /** Which topic each partition's position belongs to, as {@link TopicWatch} marks it; empty until that is known. */
+    private final Map<TopicPartition, byte[]> bookmarks = new HashMap<>();
+
+    private final Set<TopicPartition> held = new HashSet<>();
+    private final TopicWatch watch;
+    private @Nullable String lastSkip;
+
     /** Kafka's consumer refuses to wait while it has no partition. */
     private final Semaphore wakeUps = new Semaphore(0);
 
-    TopicReader(Clients clients, TopicNumbers numbers, List<RecordPart> parts) {
+    TopicReader(Clients clients, Subscription topics, List<RecordPart> parts) {
         this.clients = clients;
-        this.numbers = numbers;
+        this.numbers = new TopicNumbers(topics);
+        this.watch = new TopicWatch(clients, topics);
         this.parts = parts;
         this.consumer = clients.consumer(DEFAULTS, Map.of("allow.auto.create.topics", "false"));
     }
 
     @Override
     public void assign(int number, long position) {
+        resume(number, position, new byte[0]);
+    }
+
+    @Override
+    public void resume(int number, long position, byte[] bookmark) {
         TopicPartition partition = numbers.partition(number);
         assigned.add(partition);
         consumer.assign(assigned);
+        bookmarks.put(partition, TopicWatch.checked(bookmark));
+        holdUntilChecked(partition);
         if (position == EARLIEST) {
             rewind(partition, EARLIEST);
         } else {
@@ -98,11 +117,14 @@ final class TopicReader implements Feed.Reader {
                 if (wakeUps.tryAcquire(timeout.toNanos(), TimeUnit.NANOSECONDS)) {
                     wakeUps.drainPermits();
                 }
-            } else if (rewinding.isEmpty()) {
-                collect(consumer.poll(timeout), arrived);
             } else {
-                collect(consumer.poll(Collections.min(List.of(timeout, REWIND_POLL))), arrived);
-                List.copyOf(rewinding.keySet()).forEach(partition -> finishRewind(partition, arrived));
+                long deadline = System.nanoTime() + timeout.toNanos();
+                Optional<String> before = trouble();
+                do {
+                    step(Duration.ofNanos(Math.max(0, deadline - System.nanoTime())), arrived);
+                } while (arrived.isEmpty()
+                        && deadline - System.nanoTime() > 0
+                        && trouble().equals(before));
             }
         } catch (WakeupException e) {
             wakeUps.drainPermits();
@@ -116,6 +138,11 @@ final class TopicReader implements Feed.Reader {
             throw clients.endpoint().explain(e);
         }
         return arrived;
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        return watch.trouble().or(() -> Optional.ofNullable(lastSkip));
     }
 
     @Override
@@ -144,7 +171,53 @@ final class TopicReader implements Feed.Reader {
 
     @Override
     public void close() {
+        watch.close();
         consumer.close(CloseOptions.timeout(clients.hasGroup() ? LAST_COMMIT_TIMEOUT : Duration.ZERO));
+    }
+
+    private void step(Duration timeout, List<Messages> arrived) {
+        watch.news(assigned).ifPresent(this::compareTopics);
+        List<TopicPartition> ready = rewinding.keySet().stream()
+                .filter(partition -> !held.contains(partition))
+                .toList();
+        boolean answerIsNear = (!ready.isEmpty() || (!held.isEmpty() && watch.isAsking()))
+                && watch.trouble().isEmpty();
+        collect(consumer.poll(Collections.min(List.of(timeout, answerIsNear ? REWIND_POLL : LONGEST_STEP))), arrived);
+        ready.forEach(partition -> finishRewind(partition, arrived));
+    }
+
+    /** {@code present} has the bookmark of each partition that exists. */
+    private void compareTopics(Map<TopicPartition, byte[]> present) {
+        for (TopicPartition partition : assigned) {
+            byte[] now = present.get(partition);
+            if (now == null) {
+                held.add(partition);
+            } else {
+                held.remove(partition);
+                byte[] before = requireNonNull(bookmarks.put(partition, now));
+                if (before.length > 0 && !Arrays.equals(before, now)) {
+                    noteSkip(clients.describe(partition.topic())
+                            + " was deleted and created again, and has been read from its start");
+                    rewind(partition, EARLIEST);
+                }
+            }
+            applyPause(partition);
+        }
+    }
+
+    private void holdUntilChecked(TopicPartition partition) {
+        held.add(partition);
+        applyPause(partition);
+        watch.askAfresh();
+    }
+
+    private void noteSkip(String skip) {
+        LOG.warn("A reader's position has moved: {}", skip);
+        lastSkip = skip;
+    }
+
+    private byte[] bookmark(TopicPartition partition) {
+        return requireNonNull(bookmarks.get(partition));
     }
 
     private void collect(ConsumerRecords<ByteBuffer, ByteBuffer> polled, List<Messages> arrived) {
@@ -156,11 +229,11 @@ final class TopicReader implements Feed.Reader {
             long nextPosition = next != null
                     ? next.offset()
                     : records.get(records.size() - 1).offset() + 1;
-            MessageGroups.cut(numbers.number(partition), records, nextPosition, parts, arrived);
+            MessageGroups.cut(numbers.number(partition), records, nextPosition, parts, bookmark(partition), arrived);
         }
         // These passed only transaction markers and aborted messages.
-        nextOffsets.forEach(
-                (partition, next) -> arrived.add(MessageGroups.none(numbers.number(partition), next.offset(), 0)));
+        nextOffsets.forEach((partition, next) ->
+                arrived.add(MessageGroups.none(numbers.number(partition), next.offset(), 0, bookmark(partition))));
     }
 
     private void recover(OffsetOutOfRangeException failure) {
@@ -173,6 +246,7 @@ final class TopicReader implements Feed.Reader {
                     position,
                     partition.partition(),
                     clients.describe(partition.topic()));
+            holdUntilChecked(partition);
             if (truncatedAt != null) {
                 consumer.seek(partition, truncatedAt);
             } else {
@@ -198,11 +272,20 @@ final class TopicReader implements Feed.Reader {
         applyPause(partition);
         // A position past the end belongs to an earlier topic of this name, and says nothing of what was missed.
         long expired = from == EARLIEST ? 0 : Math.max(0, oldest - from);
-        arrived.add(MessageGroups.none(numbers.number(partition), oldest, expired));
+        if (from != EARLIEST) {
+            String place = "partition " + partition.partition() + " of " + clients.describe(partition.topic());
+            noteSkip(
+                    expired > 0
+                            ? "offsets " + from + " to " + (oldest - 1) + " of " + place
+                                    + " expired before they were read"
+                            : "offset " + from + " is past the end of " + place
+                                    + ", which has been read from its start");
+        }
+        arrived.add(MessageGroups.none(numbers.number(partition), oldest, expired, bookmark(partition)));
     }
 
     private void applyPause(TopicPartition partition) {
-        if (paused.contains(partition) || rewinding.containsKey(partition)) {
+        if (paused.contains(partition) || held.contains(partition) || rewinding.containsKey(partition)) {
             consumer.pause(List.of(partition));
         } else {
             consumer.resume(List.of(partition));

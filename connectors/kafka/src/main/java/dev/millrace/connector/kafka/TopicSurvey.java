@@ -5,6 +5,7 @@ import dev.millrace.core.error.MillraceException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,11 +21,12 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.internals.Topic;
 
 /**
- * Asks about topics' partitions and offsets, and has the broker create a named one if it is missing. An answer costs one
+ * Asks about topics' partitions and offsets, and has the broker create a named one if it is missing from the start. An answer costs one
  * round trip to each leader, because the list of partitions is refreshed along the way: a new one shows in the answer after.
  */
 final class TopicSurvey implements Feed.Survey {
     private static final long CREATION_POLL_MILLIS = 20;
+    private static final Duration SECOND_LOOK = Duration.ofSeconds(1);
 
     /** Matching a pattern lists all of a cluster's topics, so it rests for a second for each this many. */
     private static final int TOPICS_PER_SECOND = 100;
@@ -32,6 +34,7 @@ final class TopicSurvey implements Feed.Survey {
     private final KafkaFeed feed;
     private final TopicNumbers numbers;
     private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
+    private final Set<String> seen = new HashSet<>();
     private List<PartitionInfo> matches = List.of();
     private long nextListing = System.nanoTime();
 
@@ -39,9 +42,7 @@ final class TopicSurvey implements Feed.Survey {
         this.feed = feed;
         this.numbers = new TopicNumbers(feed.topics());
         this.consumer = feed.clients()
-                .consumer(
-                        Map.of("metadata.max.age.ms", "500"),
-                        feed.topics().pattern() == null ? Map.of() : Map.of("allow.auto.create.topics", "false"));
+                .consumer(Map.of("metadata.max.age.ms", "500"), Map.of("allow.auto.create.topics", "false"));
     }
 
     static int partitionCount(Clients clients, String topic) {
@@ -81,10 +82,20 @@ final class TopicSurvey implements Feed.Survey {
         Map<Integer, Long> positions = new TreeMap<>();
         feed.clients()
                 .endpoint()
-                .call(() -> boundary.find(
-                        new Boundary.Inquiry(feed.clients(), consumer, partitions(deadline), () -> until(deadline))))
+                .call(() -> find(boundary, deadline))
                 .forEach((partition, offset) -> positions.put(numbers.number(partition), offset));
         return positions;
+    }
+
+    private Map<TopicPartition, Long> find(Boundary boundary, long deadline) throws InterruptedException {
+        Set<TopicPartition> partitions = partitions(deadline);
+        try {
+            return boundary.find(new Boundary.Inquiry(feed.clients(), consumer, partitions, () -> until(deadline)));
+        } catch (TimeoutException e) {
+            // A topic that has just been deleted is silent too. By now the client knows, and this throws.
+            partitions(System.nanoTime() + SECOND_LOOK.toNanos());
+            throw e;
+        }
     }
 
     private Set<TopicPartition> partitions(long deadline) throws InterruptedException {
@@ -114,6 +125,9 @@ final class TopicSurvey implements Feed.Survey {
     /** A broker calls a topic unknown while it creates it, just as it does when it will not. Only time tells which. */
     private List<PartitionInfo> partitionsOf(String topic, long deadline) throws InterruptedException {
         List<PartitionInfo> partitions = consumer.partitionsFor(topic, until(deadline));
+        if (partitions.isEmpty()) {
+            askToCreate(topic, deadline);
+        }
         while (partitions.isEmpty()) {
             Thread.sleep(CREATION_POLL_MILLIS);
             if (until(deadline).isZero()) {
@@ -125,7 +139,21 @@ final class TopicSurvey implements Feed.Survey {
                 throw missing(topic);
             }
         }
+        seen.add(topic);
         return partitions;
+    }
+
+    /** A topic that someone has deleted is theirs to create again, with the partitions and settings that they want. */
+    private void askToCreate(String topic, long deadline) {
+        if (seen.contains(topic)) {
+            throw TopicWatch.deleted(feed.clients(), topic);
+        }
+        KafkaConsumer<?, ?> creator = feed.clients().consumer(Map.of(), Map.of());
+        try {
+            creator.partitionsFor(topic, until(deadline));
+        } finally {
+            creator.close(CloseOptions.timeout(Duration.ZERO));
+        }
     }
 
     private MillraceException missing(String topic) {

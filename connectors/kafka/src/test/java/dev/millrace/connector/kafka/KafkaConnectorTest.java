@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.ObjectName;
 import dev.millrace.connector.Connector;
+import dev.millrace.connector.kerberos.Kerberos;
 import dev.millrace.core.connect.Feed;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.format.RowFormat;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import org.apache.kafka.common.security.JaasContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -53,6 +55,7 @@ class KafkaConnectorTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             topic | "" | stream default.s has no topic
+            transwarp.stream.kafka.keytab | k | a Kerberos login needs both transwarp.stream.kafka.keytab and transwarp.stream.kafka.principal
             topic | a,b | 'a,b' is not a Kafka topic's name
             kafka.broker.list | localhost | 'localhost' is not the address of a Kafka broker
             kafka.broker.list | , | '' is not the address of a Kafka broker
@@ -85,6 +88,18 @@ class KafkaConnectorTest {
                     .hasMessage("the sasl.jaas.config for Kafka at 127.0.0.1:1 is missing or cannot be read")
                     .hasNoCause();
         }
+    }
+
+    @Test
+    void aKeytabsPathStaysTextInTheJaasLine() {
+        String keytab = "C:\\keys\\a\" principal=\"b";
+        Map<String, Object> settings = Sasl.prepare(
+                Map.of("security.protocol", "sasl_ssl", Kerberos.KEYTAB, keytab, Kerberos.PRINCIPAL, "me@R"));
+        assertThat(JaasContext.loadClientContext(settings)
+                        .configurationEntries()
+                        .get(0)
+                        .getOptions())
+                .isEqualTo(Map.of("useKeyTab", "true", "keyTab", keytab, "principal", "me@R"));
     }
 
     @Test

@@ -190,12 +190,63 @@ class KafkaFeedIT {
             reader = before.topics().feed(topic).read();
             reader.assign(0, 0);
             assertThat(nextTexts(reader)).containsExactly("before");
+            assertThat(reader.trouble()).isEmpty();
         }
-        assertThat(reader.poll(Duration.ofMillis(200))).isEmpty();
+        awaitTrouble(reader, "cannot reach Kafka at 127.0.0.1:");
         try (TestCluster after = new TestCluster(directory);
                 reader) {
             after.produce(topic, 0, "after");
             assertThat(nextTexts(reader)).containsExactly("after");
+            while (reader.trouble().isPresent()) {
+                reader.poll(FOR_EVER);
+            }
+        }
+    }
+
+    @Test
+    void aTopicThatWasCreatedAgainMeanwhileIsReadFromItsStartThoughItIsLonger() {
+        cluster.produce(topic, 0, "old");
+        List<Messages> before = readToEnd(feed(Map.of()), 0);
+        byte[] bookmark = before.get(before.size() - 1).bookmark();
+        cluster.produce(topic, 0, "next");
+        try (Feed.Reader reader = feed(Map.of()).read()) {
+            reader.resume(0, 1, bookmark);
+            assertThat(nextTexts(reader)).containsExactly("next");
+            assertThat(reader.trouble()).isEmpty();
+        }
+
+        cluster.topics().delete(List.of(topic));
+        cluster.produce(topic, 0, "a", "b", "c");
+        try (Feed.Reader reader = feed(Map.of()).read()) {
+            reader.resume(0, 1, bookmark);
+            assertThat(nextTexts(reader)).startsWith("a");
+            assertThat(reader.trouble().orElseThrow()).contains("was deleted and created again");
+            assertThatThrownBy(() -> reader.resume(0, 1, new byte[] {2})).hasMessageContaining("of version 2");
+        }
+    }
+
+    @Test
+    void aDeletedTopicIsNamedAndLeftToItsOwnerToCreate() {
+        cluster.topics().create(topic, 2);
+        try (Feed.Reader reader = feed(Map.of()).read();
+                Feed.Survey survey = feed(Map.of()).survey()) {
+            survey.endPositions().forEach(reader::assign);
+            cluster.topics().delete(List.of(topic));
+            awaitTrouble(reader, "topic " + topic + " at " + cluster.address() + " no longer exists");
+            assertThatThrownBy(survey::endPositions).hasMessageEndingWith("no longer exists");
+            assertThat(cluster.topics().names()).doesNotContain(topic);
+
+            cluster.topics().create(topic, 1);
+            awaitTrouble(reader, "no longer has partition 1");
+            cluster.topics().create(topic, 2);
+            cluster.produce(topic, 1, "back");
+            assertThat(nextTexts(reader)).containsExactly("back");
+        }
+    }
+
+    private static void awaitTrouble(Feed.Reader reader, String words) {
+        while (!reader.trouble().orElse("").contains(words)) {
+            assertThat(texts(reader.poll(FOR_EVER))).isEmpty();
         }
     }
 

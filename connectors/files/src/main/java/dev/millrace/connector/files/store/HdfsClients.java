@@ -1,5 +1,6 @@
 package dev.millrace.connector.files.store;
 
+import dev.millrace.connector.kerberos.HadoopLogin;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;
@@ -35,16 +36,13 @@ final class HdfsClients {
     private static DistributedFileSystem create(HdfsStore store) throws IOException {
         Configuration configuration = configuration(store);
         DistributedFileSystem client = new DistributedFileSystem();
-        String user = store.settings().get(USER);
-        UserGroupInformation identity =
-                user == null ? UserGroupInformation.getCurrentUser() : UserGroupInformation.createRemoteUser(user);
         URI server = URI.create(store.authority().isEmpty() ? configuration.get("fs.defaultFS") : store.show(""));
         if (!"hdfs".equals(server.getScheme())) {
             throw new IOException("hdfs:/// names no NameNode, and fs.defaultFS is " + server
                     + "; write hdfs://host:port/, or set HADOOP_CONF_DIR");
         }
         try {
-            return identity.doAs((PrivilegedExceptionAction<DistributedFileSystem>) () -> {
+            return identity(store).doAs((PrivilegedExceptionAction<DistributedFileSystem>) () -> {
                 client.initialize(server, configuration);
                 return client;
             });
@@ -55,6 +53,14 @@ final class HdfsClients {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException();
         }
+    }
+
+    private static UserGroupInformation identity(HdfsStore store) throws IOException {
+        if (store.kerberos().hasKeytab()) {
+            return HadoopLogin.user(store.kerberos());
+        }
+        String user = store.settings().get(USER);
+        return user == null ? UserGroupInformation.getCurrentUser() : UserGroupInformation.createRemoteUser(user);
     }
 
     /** Settings come before the files in HADOOP_CONF_DIR, and those before Millrace's defaults. */
@@ -70,6 +76,7 @@ final class HdfsClients {
             }
         }
         store.settings().forEach(configuration::set);
+        HadoopLogin.configure(configuration, store.kerberos());
         return configuration;
     }
 

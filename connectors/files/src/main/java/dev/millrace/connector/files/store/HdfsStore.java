@@ -1,5 +1,7 @@
 package dev.millrace.connector.files.store;
 
+import dev.millrace.connector.kerberos.HadoopLogin;
+import dev.millrace.connector.kerberos.Kerberos;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -35,7 +37,8 @@ import org.apache.hadoop.ipc.RemoteException;
  * @param settings Hadoop's own keys, and {@code user}
  * @param isPatient whether to wait some tens of seconds for a NameNode, as a job does
  */
-public record HdfsStore(String authority, Map<String, String> settings, boolean isPatient) implements FileStore {
+public record HdfsStore(String authority, Map<String, String> settings, Kerberos kerberos, boolean isPatient)
+        implements FileStore {
     private static final int BUFFER_BYTES = 64 << 10;
     private static final Duration RECOVERY_TIMEOUT = Duration.ofMinutes(2);
     private static final long POLL_MILLIS = 100;
@@ -189,8 +192,16 @@ public record HdfsStore(String authority, Map<String, String> settings, boolean 
         } catch (SocketException | SocketTimeoutException | UnknownHostException | EOFException e) {
             throw unreachable(e);
         } catch (RemoteException e) {
-            throw e.unwrapRemoteException();
+            throw explain(e.unwrapRemoteException());
+        } catch (IOException e) {
+            throw explain(e);
         }
+    }
+
+    private IOException explain(IOException failure) {
+        return HadoopLogin.refusal(failure, kerberos)
+                .map(reason -> new IOException("the NameNode of " + show("/") + " " + reason, failure))
+                .orElse(failure);
     }
 
     private static Path remote(String path) {

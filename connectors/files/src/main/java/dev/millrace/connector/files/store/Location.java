@@ -1,5 +1,6 @@
 package dev.millrace.connector.files.store;
 
+import dev.millrace.connector.kerberos.Kerberos;
 import java.io.Serializable;
 import java.net.URI;
 import java.nio.file.Path;
@@ -21,7 +22,7 @@ public record Location(FileStore store, String path) implements Serializable {
     /**
      * Reads a local path, a {@code file:} URL or an {@code hdfs:} URL. As in Hadoop, the path of the last is plain text.
      *
-     * @param properties may hold {@code millrace.hadoop.*} settings
+     * @param properties may hold {@code millrace.hadoop.*} settings, and those of {@link Kerberos}
      * @param patient see {@link HdfsStore}
      * @throws IllegalArgumentException saying why it is none of those
      */
@@ -41,7 +42,7 @@ public record Location(FileStore store, String path) implements Serializable {
     }
 
     public static boolean isHadoopSetting(String key) {
-        return key.startsWith(HADOOP_SETTINGS);
+        return key.startsWith(HADOOP_SETTINGS) || Kerberos.KEYS.contains(key);
     }
 
     /** One class of each library that files here need, given a columnar format's. Those need Hadoop on a local disk too. */
@@ -74,8 +75,8 @@ public record Location(FileStore store, String path) implements Serializable {
             throw new IllegalArgumentException(authority + " is not a host and port, or a name service");
         }
         Map<String, String> settings = properties.keySet().stream()
-                .filter(Location::isHadoopSetting)
+                .filter(key -> key.startsWith(HADOOP_SETTINGS))
                 .collect(Collectors.toUnmodifiableMap(key -> key.substring(HADOOP_SETTINGS.length()), properties::get));
-        return new Location(new HdfsStore(authority, settings, patient), path);
+        return new Location(new HdfsStore(authority, settings, Kerberos.of(properties), patient), path);
     }
 }

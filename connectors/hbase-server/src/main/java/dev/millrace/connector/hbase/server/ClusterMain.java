@@ -8,6 +8,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.hadoop.hbase.LocalHBaseCluster;
 import org.apache.hadoop.hbase.zookeeper.MiniZooKeeperCluster;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /** The child process. */
 final class ClusterMain {
@@ -50,6 +51,10 @@ final class ClusterMain {
         settings.setInt("hbase.regionserver.msginterval", 200);
         settings.setInt("hbase.procedure.remote.dispatcher.delay.msec", 1);
         settings.setInt("hbase.assignment.dispatch.wait.msec", 1);
+        System.getProperties().stringPropertyNames().stream()
+                .filter(key -> key.startsWith("hbase.") || key.startsWith("hadoop."))
+                .forEach(key -> settings.set(key, System.getProperty(key)));
+        UserGroupInformation.setConfiguration(settings);
         return settings;
     }
 }

@@ -30,6 +30,7 @@ public final class HBaseServer implements AutoCloseable {
         return start(directory, ServerProcess.FOR_TESTS);
     }
 
+    /** System properties among the options that begin with {@code hbase.} or {@code hadoop.} are its settings. */
     public static HBaseServer start(Path directory, List<String> javaOptions) throws IOException {
         List<String> options = new ArrayList<>(javaOptions);
         options.add("-Djava.net.preferIPv4Stack=true");
