@@ -62,6 +62,23 @@ class ReleasedHomeIT {
         }
     }
 
+    @Test
+    void aJobWhoseNamesHaveSinceBecomeKeywordsStillRuns() throws IOException {
+        Path home = directory.resolve("home");
+        unzip(RESOURCES.resolve("words-8d6b131.zip"), home);
+        ManualClock clock = new ManualClock(Files.createDirectory(directory.resolve("clock")));
+        try (User user = new User(EngineOptions.of(home).withClock(clock))) {
+            user.engine.warmUp();
+            assertThat(user.engine.resumeJobs(OptionalInt.empty())).hasSize(1);
+            user.run(Files.readString(RESOURCES.resolve("words.sql")));
+            assertThat(user.notices).singleElement().asString().contains("already running");
+
+            user.run("INSERT INTO state VALUES ('after', 2, NULL)");
+
+            assertThat(user.settled("SELECT state, discard FROM latest")).containsExactlyInAnyOrder("before|2", "after|3");
+        }
+    }
+
     private static void assertResults(User user) {
         assertThat(user.run("SELECT minute(closed), item, n, total FROM tumbling"))
                 .containsExactlyInAnyOrder(
