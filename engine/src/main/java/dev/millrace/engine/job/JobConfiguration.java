@@ -1,5 +1,6 @@
 package dev.millrace.engine.job;
 
+import org.apache.flink.configuration.PipelineOptions;
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.engine.cluster.FlinkCluster;
 import dev.millrace.engine.setting.FlinkKeys;
@@ -22,7 +23,7 @@ final class JobConfiguration {
 
     static Configuration ofInsert(FlinkCluster cluster, StoredJob job, Snapshots snapshots) {
         Settings settings = new Settings(job.statement().settings());
-        Configuration configuration = StateStore.configure(cluster.jobDefaults())
+        Configuration configuration = defaults(cluster)
                 .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
                 .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, CHECKPOINT_INTERVAL)
                 .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay");
@@ -54,11 +55,16 @@ final class JobConfiguration {
 
     /** A SELECT is never resumed, and a restart would show its rows twice. */
     static Configuration ofSelect(FlinkCluster cluster, Settings settings) {
-        Configuration configuration = StateStore.configure(cluster.jobDefaults());
+        Configuration configuration = defaults(cluster);
         configuration.addAll(FlinkKeys.of(settings));
         configuration.set(RestartStrategyOptions.RESTART_STRATEGY, NO_RESTART);
         configuration.removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
         configuration.removeConfig(CheckpointingOptions.CHECKPOINTS_DIRECTORY);
         return configuration;
+    }
+
+    /** Watermarks come from our source's coordinator, so Flink's timer for them would only wake idle readers. */
+    private static Configuration defaults(FlinkCluster cluster) {
+        return StateStore.configure(cluster.jobDefaults()).set(PipelineOptions.AUTO_WATERMARK_INTERVAL, Duration.ZERO);
     }
 }

@@ -31,6 +31,11 @@ public final class JoinOperator extends FlowOperator {
 
     private static final Duration WORK_PER_TICK = Duration.ofMillis(50);
 
+    /** After a few ticks with no input and no work left, all that ticks do is to free expired rows. */
+    private static final int TICKS_BEFORE_REST = 8;
+
+    private static final long RESTING_TICK_MILLIS = 1000;
+
     private final JoinStage stage;
     private final int senders;
     private final boolean resumable;
@@ -41,6 +46,8 @@ public final class JoinOperator extends FlowOperator {
     private transient MemoryBudget.@Nullable Share memory;
     private transient StateGauge gauge;
     private transient StreamJoiner joiner;
+ private transient int quietTicks;
+ private transient long latestTimer;
 
     /** {@code senders} counts the subtasks of all the stages that feed this one. */
     public JoinOperator(
@@ -79,7 +86,12 @@ public final class JoinOperator extends FlowOperator {
 
     @Override
     public void processElement(StreamRecord<Parcel> record) {
-        if (record.getValue() instanceof Parcel.Rows rows) {
+        boolean resting = quietTicks == TICKS_BEFORE_REST;
+ quietTicks = 0;
+ if (resting) {
+ tick();
+ }
+ if (record.getValue() instanceof Parcel.Rows rows) {
             joiner.accept(rows.port(), rows.batch());
         } else {
             progress.update((Parcel.Notice) record.getValue()).ifPresent(this::advance);
@@ -134,12 +146,22 @@ public final class JoinOperator extends FlowOperator {
     @SuppressWarnings("FutureReturnValueIgnored")
     private void scheduleTick() {
         long now = getProcessingTimeService().getCurrentProcessingTime();
-        getProcessingTimeService().registerTimer(now + TICK_MILLIS, time -> {
-            joiner.tick(WORK_PER_TICK);
-            passOn();
-            scheduleTick();
-        });
-    }
+        long timer = ++latestTimer;
+ getProcessingTimeService().registerTimer(now + (quietTicks == TICKS_BEFORE_REST ? RESTING_TICK_MILLIS : TICK_MILLIS), time -> {
+ if (timer == latestTimer) {
+ tick();
+ }
+ });
+ }
+
+ private void tick() {
+ long start = System.nanoTime();
+ joiner.tick(WORK_PER_TICK);
+ boolean workIsLeft = System.nanoTime() - start >= WORK_PER_TICK.toNanos();
+ quietTicks = workIsLeft ? 0 : Math.min(TICKS_BEFORE_REST, quietTicks + 1);
+ passOn();
+ scheduleTick();
+ }
 
     private void passOn() {
         StateSize size = joiner.size();
