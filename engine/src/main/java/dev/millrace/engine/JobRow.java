@@ -7,8 +7,12 @@ import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Secrets;
 import dev.millrace.engine.job.Job;
 import dev.millrace.engine.job.ProblemCounts;
+import dev.millrace.operator.task.Activity;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,8 +22,20 @@ import java.util.stream.Stream;
 
 /** A job's status, as LIST and DESCRIBE show it. */
 final class JobRow {
-    static final List<String> COLUMNS =
-            List.of("streamid", "sql", "status", "problem_rows", "last_error", "pending", "name", "state");
+    static final List<String> COLUMNS = List.of(
+            "streamid",
+            "sql",
+            "status",
+            "problem_rows",
+            "last_error",
+            "pending",
+            "name",
+            "state",
+            "rows_in_per_second",
+            "rows_out_per_second",
+            "lag",
+            "watermark",
+            "last_checkpoint");
 
     private JobRow() {}
 
@@ -55,6 +71,40 @@ final class JobRow {
                 .ifPresent(time -> values.put(
                         "pending", "windows that end after " + time.toString().replace('T', ' ')));
         values.put("state", job.state().describe());
+        addActivity(job, values);
+    }
+
+    private static void addActivity(Job job, Map<String, String> values) {
+        Activity activity = job.activity();
+        values.put("rows_in_per_second", rate(activity.rowsInPerSecond()));
+        values.put("rows_out_per_second", rate(activity.rowsOutPerSecond()));
+        values.put("lag", Objects.toString(activity.lag(), ""));
+        Optional<String> watermark = job.watermark().map(time -> time.toString().replace('T', ' '));
+        values.put(
+                "watermark",
+                activity.slowest().isEmpty()
+                        ? watermark.orElse("")
+                        : watermark.orElse("none") + ", held by " + activity.slowest());
+        job.lastCheckpoint()
+                .ifPresent(last -> values.put(
+                        "last_checkpoint",
+                        String.format(
+                                Locale.ROOT,
+                                "%d, %d s ago, took %d ms, %d KiB",
+                                last.number(),
+                                Math.max(
+                                        0,
+                                        Duration.between(last.completed(), Instant.now())
+                                                .toSeconds()),
+                                last.took().toMillis(),
+                                (last.bytes() + 1023) / 1024)));
+    }
+
+    /** A trickle is not shown as nothing. */
+    private static String rate(double perSecond) {
+        return perSecond == 0 || perSecond >= 10
+                ? Long.toString(Math.round(perSecond))
+                : String.format(Locale.ROOT, "%.1f", Math.max(0.1, perSecond));
     }
 
     private static String problems(ProblemCounts counts) {

@@ -75,7 +75,8 @@ class ReleasedHomeIT {
 
             user.run("INSERT INTO state VALUES ('after', 2, NULL)");
 
-            assertThat(user.settled("SELECT state, discard FROM latest")).containsExactlyInAnyOrder("before|2", "after|3");
+            assertThat(user.settled("SELECT state, discard FROM latest"))
+                    .containsExactlyInAnyOrder("before|2", "after|3");
         }
     }
 

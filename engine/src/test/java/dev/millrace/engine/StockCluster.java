@@ -2,8 +2,8 @@ package dev.millrace.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.connector.jdbc.server.TestDatabases;
 import dev.millrace.engine.cluster.Polling;
-import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -12,98 +12,117 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A JobManager and TaskManagers of one slot each, in processes of their own that know nothing of Millrace. */
+/**
+ * ZooKeeper, a leading and a standby JobManager, and two TaskManagers. Each is a process whose class path is the {@code
+ * lib/} of Flink's distribution and nothing else.
+ */
 final class StockCluster implements AutoCloseable {
-    /** Flink's jars, the libraries that its distribution bundles, and logging. */
-    private static final List<String> STOCK = List.of(
-            "flink-",
-            "frocksdbjni",
-            "kryo",
-            "minlog",
-            "reflectasm",
-            "objenesis",
-            "commons-cli",
-            "commons-collections",
-            "commons-compress",
-            "commons-io",
-            "commons-lang3",
-            "commons-math3",
-            "commons-text",
-            "javassist",
-            "async-profiler",
-            "lz4-java",
-            "snappy-java",
-            "snakeyaml-engine",
-            "slf4j-api",
-            "log4j-");
-
     private static final Path LOG = Path.of("target/stock-cluster.log");
+    private static final int SLOTS = 4;
 
+    /** Becomes the command, and leaves a watcher that kills it when this JVM's end of its input closes. */
+    private static final String WHILE_PARENT_LIVES = "exec 3<&0; (read line <&3; kill -9 $$) 2>/dev/null & exec \"$@\"";
+
+    private final HttpClient client =
+            HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
     private final Path directory;
-    private final int restPort = JobFixture.closedPort();
+    private final Path lib;
+    private final List<Integer> restPorts = List.of(JobFixture.closedPort(), JobFixture.closedPort());
     private final List<Process> processes = new ArrayList<>();
+    private final Deque<Process> jobManagers = new ArrayDeque<>();
+    private final Deque<Process> taskManagers = new ArrayDeque<>();
 
-    StockCluster(Path directory, int taskManagers) throws IOException {
+    StockCluster(Path directory) throws IOException {
+        try (Stream<Path> files = Files.walk(TestDatabases.installed("apache-flink-libraries", "2.2.0"))) {
+            lib = files.filter(file -> file.endsWith("pyflink/lib")).findAny().orElseThrow();
+        }
         Files.deleteIfExists(LOG);
         this.directory = Files.createDirectories(directory);
-        Files.writeString(
-                directory.resolve("config.yaml"), """
+        int zooKeeperPort = JobFixture.closedPort();
+        Path zooKeeper = Files.writeString(directory.resolve("zoo.cfg"), """
+                clientPortAddress=127.0.0.1
+                clientPort=%d
+                dataDir=%s/zookeeper
+                tickTime=500
+                admin.enableServer=false
+                """.formatted(zooKeeperPort, directory));
+        Files.writeString(directory.resolve("config.yaml"), """
+                high-availability.type: zookeeper
+                high-availability.storageDir: file://%1$s/recovery
+                high-availability.zookeeper.quorum: 127.0.0.1:%2$d
+                high-availability.zookeeper.client.session-timeout: 6 s
+                high-availability.zookeeper.client.tolerate-suspended-connections: true
+                heartbeat.interval: 500 ms
                 jobmanager.rpc.address: 127.0.0.1
                 jobmanager.bind-host: 127.0.0.1
-                jobmanager.rpc.port: %d
                 rest.address: 127.0.0.1
                 rest.bind-address: 127.0.0.1
-                rest.port: %d
                 web.refresh-interval: 100 ms
-                io.tmp.dirs: %3$s
-                web.tmpdir: %3$s
+                io.tmp.dirs: %1$s
+                web.tmpdir: %1$s
                 pekko.ask.timeout: 1 min
                 taskmanager.host: 127.0.0.1
                 taskmanager.bind-host: 127.0.0.1
-                taskmanager.numberOfTaskSlots: 1
+                taskmanager.numberOfTaskSlots: %3$d
+                taskmanager.load-balance.mode: SLOTS
                 taskmanager.cpu.cores: 1
                 taskmanager.memory.task.heap.size: 256m
                 taskmanager.memory.task.off-heap.size: 0m
                 taskmanager.memory.framework.heap.size: 128m
                 taskmanager.memory.framework.off-heap.size: 128m
-                taskmanager.memory.managed.size: 64m
+                taskmanager.memory.managed.size: 256m
                 taskmanager.memory.network.min: 32m
                 taskmanager.memory.network.max: 32m
                 taskmanager.memory.jvm-metaspace.size: 256m
                 taskmanager.memory.jvm-overhead.min: 64m
                 taskmanager.memory.jvm-overhead.max: 64m
-                """.formatted(JobFixture.closedPort(), restPort, directory));
-        launch("org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint");
-        for (int i = 0; i < taskManagers; i++) {
-            launch("org.apache.flink.runtime.taskexecutor.TaskManagerRunner");
+                """.formatted(directory, zooKeeperPort, SLOTS));
+        launch(
+                "org.apache.flink.runtime.zookeeper.FlinkZooKeeperQuorumPeer",
+                "--zkConfigFile",
+                zooKeeper.toString(),
+                "--peerId",
+                "1");
+        launchJobManager();
+        for (int i = 0; i < 2; i++) {
+            taskManagers.add(launch(
+                    "org.apache.flink.runtime.taskexecutor.TaskManagerRunner", "--configDir", directory.toString()));
         }
     }
 
+    /** Both JobManagers', the leader's first. */
     String address() {
-        return "127.0.0.1:" + restPort;
+        return restPorts.stream().map(port -> "127.0.0.1:" + port).collect(Collectors.joining(","));
     }
 
-    /** Waits until the cluster's overview holds some text, such as {@code "jobs-running":1}. */
-    void awaitOverview(String expected) {
-        HttpClient client =
-                HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
-        HttpRequest request = HttpRequest.newBuilder(URI.create("http://" + address() + "/overview"))
-                .build();
-        boolean seen = Polling.until(
-                () -> {
-                    assertThat(processes).allMatch(Process::isAlive);
-                    return client.sendAsync(request, HttpResponse.BodyHandlers.ofString())
-                            .handle((response, failure) ->
-                                    failure == null && response.body().contains(expected))
-                            .join();
-                },
-                Duration.ofMinutes(2));
-        assertThat(seen).as(expected).isTrue();
+    /** The standby starts only now, so it is known which one leads. */
+    void awaitStart() throws IOException {
+        awaitFreeSlots(2 * SLOTS);
+        launchJobManager();
+    }
+
+    void awaitFreeSlots(int slots) {
+        await(restPorts, "\"slots-available\":" + slots + ",");
+    }
+
+    void awaitRunningJobs(int jobs) {
+        await(restPorts, "\"jobs-running\":" + jobs + ",");
+    }
+
+    void killTaskManager() {
+        kill(taskManagers.removeFirst());
+    }
+
+    void killLeader() {
+        await(restPorts.subList(1, 2), "slots");
+        kill(jobManagers.removeFirst());
     }
 
     /** What its processes have logged so far. */
@@ -113,28 +132,62 @@ final class StockCluster implements AutoCloseable {
 
     @Override
     public void close() {
-        processes.forEach(process -> process.destroyForcibly().onExit().join());
+        List.copyOf(processes).forEach(this::kill);
     }
 
-    private void launch(String mainClass) throws IOException {
-        String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-                .filter(entry ->
-                        STOCK.stream().anyMatch(Path.of(entry).getFileName().toString()::startsWith))
-                .collect(Collectors.joining(File.pathSeparator));
-        processes.add(new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx512m",
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
-                        "-Djava.io.tmpdir=" + directory,
-                        "-Dlog4j2.level=WARN",
-                        "-cp",
-                        classPath,
-                        mainClass,
-                        "--configDir",
-                        directory.toString())
+    /** Waits until the overview at one of the ports holds some text. */
+    private void await(List<Integer> ports, String expected) {
+        boolean seen = Polling.until(
+                () -> {
+                    assertThat(processes).allMatch(Process::isAlive);
+                    return ports.stream().anyMatch(port -> overview(port).contains(expected));
+                },
+                Duration.ofMinutes(2));
+        assertThat(seen).as(expected).isTrue();
+    }
+
+    private String overview(int port) {
+        HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/overview"))
+                .build();
+        return client.sendAsync(request, HttpResponse.BodyHandlers.ofString())
+                .handle((response, failure) -> failure == null ? response.body() : "")
+                .join();
+    }
+
+    private void kill(Process process) {
+        process.destroyForcibly().onExit().join();
+        processes.remove(process);
+    }
+
+    private void launchJobManager() throws IOException {
+        jobManagers.add(launch(
+                "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint",
+                "--configDir",
+                directory.toString(),
+                "-D",
+                "rest.port=" + restPorts.get(jobManagers.size())));
+    }
+
+    private Process launch(String... mainAndArguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                "sh",
+                "-c",
+                WHILE_PARENT_LIVES,
+                "sh",
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx768m",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Djava.io.tmpdir=" + directory,
+                "-Dlog4j2.level=WARN",
+                "-cp",
+                lib + "/*"));
+        command.addAll(List.of(mainAndArguments));
+        Process process = new ProcessBuilder(command)
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(LOG.toFile()))
-                .start());
+                .start();
+        processes.add(process);
+        return process;
     }
 }

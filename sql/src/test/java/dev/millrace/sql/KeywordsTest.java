@@ -28,9 +28,7 @@ class KeywordsTest {
         assertThat(refusedIn("""
                         CREATE STREAM ? (? INT, b STRUCT<?: INT>);
                         INSERT INTO ?.? SELECT ?, ?.? + 1 AS ?, max(?) FROM ?.? AS ? JOIN ? ON ?.? = b.?
-                        WHERE ? > 0 AND ? IS NOT NULL GROUP BY ? HAVING ? < 1 ORDER BY ? DESC LIMIT 1"""))
-                .isSubsetOf(words(RESERVED))
-                .contains("SELECT");
+                        WHERE ? > 0 AND ? IS NOT NULL GROUP BY ? HAVING ? < 1 ORDER BY ? DESC LIMIT 1""")).isSubsetOf(words(RESERVED)).contains("SELECT");
     }
 
     @Test

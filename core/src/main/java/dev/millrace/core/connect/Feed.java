@@ -8,6 +8,16 @@ import java.util.Optional;
 
 /** A partitioned, replayable log of messages, such as a Kafka topic. */
 public interface Feed extends Serializable {
+    /** Whether the difference of two positions is a number of messages. */
+    default boolean countsMessages() {
+        return false;
+    }
+
+    /** What a job's status calls a partition. */
+    default String nameOf(int partition) {
+        return "partition " + partition;
+    }
+
     /** Connects for questions about the log. */
     Survey survey();
 

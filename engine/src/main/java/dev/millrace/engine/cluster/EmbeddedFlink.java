@@ -4,8 +4,10 @@ import dev.millrace.engine.home.FileTrees;
 import dev.millrace.engine.setting.FlinkKeys;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.StreamSupport;
 import org.apache.flink.api.common.JobID;
@@ -131,11 +133,20 @@ final class EmbeddedFlink implements FlinkCluster {
     }
 
     @Override
-    public CompletableFuture<Long> completedCheckpoints(JobID job) {
+    public CompletableFuture<Checkpoints> checkpoints(JobID job) {
         return cluster.inspect(job).thenApply(info -> {
             CheckpointStatsSnapshot statistics =
                     info.getArchivedExecutionGraph().getCheckpointStatsSnapshot();
-            return statistics == null ? 0 : statistics.getCounts().getNumberOfCompletedCheckpoints();
+            return statistics == null
+                    ? Checkpoints.NONE
+                    : new Checkpoints(
+                            statistics.getCounts().getNumberOfCompletedCheckpoints(),
+                            Optional.ofNullable(statistics.getHistory().getLatestCompletedCheckpoint())
+                                    .map(last -> new Checkpoint(
+                                            last.getCheckpointId(),
+                                            Instant.ofEpochMilli(last.getLatestAckTimestamp()),
+                                            Duration.ofMillis(last.getEndToEndDuration()),
+                                            last.getStateSize())));
         });
     }
 

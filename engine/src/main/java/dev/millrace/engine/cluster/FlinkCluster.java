@@ -1,6 +1,9 @@
 package dev.millrace.engine.cluster;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.client.program.ClusterClient;
@@ -11,6 +14,14 @@ import org.apache.flink.runtime.jobgraph.JobGraph;
 public sealed interface FlinkCluster extends AutoCloseable permits EmbeddedFlink, RemoteFlink {
     /** A failure after which a job restarted, or gave up. */
     record Failure(long epochMillis, String cause) {}
+
+    /** A complete checkpoint. */
+    record Checkpoint(long number, Instant completed, Duration took, long bytes) {}
+
+    /** Those that a job has completed under its present JobManager. */
+    record Checkpoints(long completed, Optional<Checkpoint> last) {
+        static final Checkpoints NONE = new Checkpoints(0, Optional.empty());
+    }
 
     /** Closing it does nothing: Flink's job client closes it after every request. */
     ClusterClient<?> client();
@@ -25,7 +36,7 @@ public sealed interface FlinkCluster extends AutoCloseable permits EmbeddedFlink
 
     CompletableFuture<List<Failure>> failures(JobID job);
 
-    CompletableFuture<Long> completedCheckpoints(JobID job);
+    CompletableFuture<Checkpoints> checkpoints(JobID job);
 
     @Override
     void close();

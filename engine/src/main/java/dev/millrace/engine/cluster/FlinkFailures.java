@@ -16,6 +16,7 @@ public final class FlinkFailures {
     private static final int MAX_DEPTH = 50;
     private static final String CAUSED_BY = "Caused by: ";
     private static final String OUR_PACKAGE = "dev.millrace.";
+    private static final String NO_HADOOP = "Hadoop is not in the classpath";
 
     private FlinkFailures() {}
 
@@ -48,6 +49,9 @@ public final class FlinkFailures {
                 : firstLine(cause.toString());
         String remedy =
                 cause instanceof MillraceException known ? known.remedy().orElse(null) : null;
+        if (reason.contains(NO_HADOOP)) {
+            remedy = "Start the cluster with HADOOP_CLASSPATH set, or keep checkpoints in a shared directory.";
+        }
         return new MillraceException(null, failing + ": " + Secrets.maskText(reason), remedy, failure);
     }
 

@@ -2,7 +2,6 @@ package dev.millrace.engine.cluster;
 
 import dev.millrace.core.error.MillraceException;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +15,6 @@ import org.apache.flink.client.program.ClusterClient;
 import org.apache.flink.core.execution.CheckpointType;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
-import org.apache.flink.runtime.client.JobStatusMessage;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.messages.FlinkJobNotFoundException;
 import org.apache.flink.runtime.rest.util.RestClientException;
@@ -57,22 +55,16 @@ public final class FlinkJob {
         return job;
     }
 
-    /** The submission with this id, if the cluster remembers it. */
+    /**
+     * The submission with this id, if the cluster remembers it. It is asked for by id, because the cluster's list of jobs
+     * leaves out one that is slow to answer, as it is while it recovers.
+     */
     public static Optional<FlinkJob> find(FlinkCluster cluster, JobID id, String name) {
-        String failing = "cannot list the cluster's jobs";
-        CompletableFuture<Collection<JobStatusMessage>> jobs;
-        try {
-            jobs = cluster.client().listJobs();
-        } catch (Exception e) {
-            throw FlinkFailures.explain(failing, e);
-        }
-        return FlinkFailures.await(jobs, ANSWER_TIMEOUT, failing).stream()
-                .filter(job -> job.getJobId().equals(id))
-                .findAny()
-                .map(job -> new FlinkJob(cluster, id, name));
+        FlinkJob job = new FlinkJob(cluster, id, name);
+        return job.askIfKnown(cluster.client().getJobStatus(id)).map(status -> job);
     }
 
-    /** A job that the cluster has forgotten, as it does when it restarts, has failed. */
+    /** A job that the cluster has forgotten, as it does when it restarts without high availability, has failed. */
     public JobStatus status() {
         return askIfKnown(cluster.client().getJobStatus(id)).orElse(JobStatus.FAILED);
     }
@@ -95,8 +87,8 @@ public final class FlinkJob {
                 .orElse(Map.of());
     }
 
-    public long completedCheckpoints() {
-        return askIfKnown(cluster.completedCheckpoints(id)).orElse(0L);
+    public FlinkCluster.Checkpoints checkpoints() {
+        return askIfKnown(cluster.checkpoints(id)).orElse(FlinkCluster.Checkpoints.NONE);
     }
 
     /** For fetching the rows of a SELECT. */
@@ -136,7 +128,7 @@ public final class FlinkJob {
         try {
             ask(cluster.client().cancel(id));
         } catch (MillraceException e) {
-            if (!status().isTerminalState()) {
+            if (!status().isGloballyTerminalState()) {
                 throw e;
             }
         }
@@ -144,7 +136,7 @@ public final class FlinkJob {
     }
 
     private void awaitEnd() {
-        if (!Polling.until(() -> status().isTerminalState(), SNAPSHOT_TIMEOUT)) {
+        if (!Polling.until(() -> status().isGloballyTerminalState(), SNAPSHOT_TIMEOUT)) {
             throw new MillraceException(name + " has not ended after " + SNAPSHOT_TIMEOUT.toSeconds() + " seconds");
         }
     }

@@ -65,6 +65,15 @@ public final class LocalServices implements AutoCloseable {
         return broker;
     }
 
+    /** Whether this is the embedded broker's address. Asking does not start it. */
+    public boolean isBroker(String address) {
+        EmbeddedBroker started;
+        synchronized (this) {
+            started = broker;
+        }
+        return started != null && started.address().equals(address);
+    }
+
     public FlinkCluster flink() {
         CompletableFuture<FlinkCluster> starting;
         synchronized (this) {

@@ -1,18 +1,14 @@
 package dev.millrace.engine.cluster;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.core.error.MillraceException;
-import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.JobID;
-import org.apache.flink.client.program.ClusterClient;
 import org.apache.flink.client.program.rest.RestClusterClient;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.JobManagerOptions;
-import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.rest.messages.EmptyRequestBody;
 import org.apache.flink.runtime.rest.messages.JobExceptionsHeaders;
@@ -21,53 +17,31 @@ import org.apache.flink.runtime.rest.messages.checkpoints.CheckpointingStatistic
 import org.apache.flink.runtime.rest.messages.job.JobExceptionsMessageParameters;
 import org.apache.flink.runtime.util.EnvironmentInformation;
 
-/** A session cluster that is reached through its REST address, and has nothing of Millrace's in its {@code lib/}. */
+/** A session cluster that is reached through its REST addresses, and has nothing of Millrace's in its {@code lib/}. */
 final class RemoteFlink implements FlinkCluster {
-    private static final Duration FIRST_ANSWER = Duration.ofSeconds(10);
-
-    private final SharedClient client;
+    private final JobManagers jobManagers;
     private final TaskJars jars;
 
-    private RemoteFlink(SharedClient client, TaskJars jars) {
-        this.client = client;
+    private RemoteFlink(JobManagers jobManagers, TaskJars jars) {
+        this.jobManagers = jobManagers;
         this.jars = jars;
     }
 
     /** {@code settings} may hold Flink's {@code rest.} and {@code security.ssl.} keys. */
     static RemoteFlink connect(String address, Configuration settings, TaskJars jars) {
-        URI uri = URI.create("http://" + address);
-        Configuration configuration = new Configuration()
-                .set(RestOptions.CONNECTION_TIMEOUT, Duration.ofSeconds(3))
-                .set(RestOptions.RETRY_MAX_ATTEMPTS, 2)
-                .set(RestOptions.RETRY_DELAY, Duration.ofMillis(300));
-        configuration.addAll(settings);
-        configuration
-                .set(JobManagerOptions.ADDRESS, uri.getHost())
-                .set(RestOptions.ADDRESS, uri.getHost())
-                .set(RestOptions.PORT, uri.getPort());
-
-        String failing = "cannot reach the Flink cluster at " + address;
-        SharedClient client;
+        JobManagers jobManagers = new JobManagers(address, settings);
         try {
-            client = new SharedClient(configuration, address);
-        } catch (Exception e) {
-            throw withRemedy(FlinkFailures.explain(failing, e));
-        }
-        try {
-            requireSameRelease(
-                    address,
-                    FlinkFailures.await(client.getClusterOverview(), FIRST_ANSWER, failing)
-                            .getVersion());
+            requireSameRelease(address, jobManagers.flinkVersion());
         } catch (MillraceException e) {
-            client.release();
-            throw withRemedy(e);
+            jobManagers.close();
+            throw e;
         }
-        return new RemoteFlink(client, jars);
+        return new RemoteFlink(jobManagers, jars);
     }
 
     @Override
-    public ClusterClient<?> client() {
-        return client;
+    public RestClusterClient<String> client() {
+        return jobManagers.client();
     }
 
     @Override
@@ -82,31 +56,38 @@ final class RemoteFlink implements FlinkCluster {
 
     @Override
     public CompletableFuture<Integer> freeSlots() {
-        return client.getClusterOverview().thenApply(overview -> overview.getNumSlotsAvailable());
+        return client().getClusterOverview().thenApply(overview -> overview.getNumSlotsAvailable());
     }
 
     @Override
     public CompletableFuture<List<Failure>> failures(JobID job) {
         JobExceptionsMessageParameters parameters = new JobExceptionsMessageParameters();
         parameters.jobPathParameter.resolve(job);
-        return client.sendRequest(JobExceptionsHeaders.getInstance(), parameters, EmptyRequestBody.getInstance())
+        return client().sendRequest(JobExceptionsHeaders.getInstance(), parameters, EmptyRequestBody.getInstance())
                 .thenApply(info -> info.getExceptionHistory().getEntries().stream()
                         .map(entry -> new Failure(entry.getTimestamp(), FlinkFailures.causeIn(entry.getStacktrace())))
                         .toList());
     }
 
     @Override
-    public CompletableFuture<Long> completedCheckpoints(JobID job) {
+    public CompletableFuture<Checkpoints> checkpoints(JobID job) {
         JobMessageParameters parameters = new JobMessageParameters();
         parameters.jobPathParameter.resolve(job);
-        return client.sendRequest(
+        return client().sendRequest(
                         CheckpointingStatisticsHeaders.getInstance(), parameters, EmptyRequestBody.getInstance())
-                .thenApply(statistics -> statistics.getCounts().getNumberCompletedCheckpoints());
+                .thenApply(statistics -> new Checkpoints(
+                        statistics.getCounts().getNumberCompletedCheckpoints(),
+                        Optional.ofNullable(statistics.getLatestCheckpoints().getCompletedCheckpointStatistics())
+                                .map(last -> new Checkpoint(
+                                        last.getId(),
+                                        Instant.ofEpochMilli(last.getLatestAckTimestamp()),
+                                        Duration.ofMillis(last.getDuration()),
+                                        last.getStateSize()))));
     }
 
     @Override
     public void close() {
-        client.release();
+        jobManagers.close();
     }
 
     private static void requireSameRelease(String address, String version) {
@@ -115,27 +96,6 @@ final class RemoteFlink implements FlinkCluster {
         if (!version.startsWith(release + ".") && !version.startsWith(release + "-")) {
             throw new MillraceException(
                     "the cluster at " + address + " runs Flink " + version, "Use a Flink " + release + " cluster.");
-        }
-    }
-
-    private static MillraceException withRemedy(MillraceException failure) {
-        return new MillraceException(
-                null,
-                requireNonNull(failure.getMessage()),
-                failure.remedy().orElse("Check that it is up, and that millrace.flink.address is its REST address."),
-                failure);
-    }
-
-    private static final class SharedClient extends RestClusterClient<String> {
-        SharedClient(Configuration configuration, String address) throws Exception {
-            super(configuration, address);
-        }
-
-        @Override
-        public void close() {}
-
-        void release() {
-            super.close();
         }
     }
 }

@@ -45,6 +45,8 @@ interface Blueprint {
     /** By the name of each input and target that has any, the brokers or hosts that serve it. */
     Map<String, List<String>> brokers();
 
+    boolean usesEmbeddedBroker();
+
     /** One class of each jar that its tasks need, for a remote cluster. */
     List<String> taskLibraries();
 

@@ -36,8 +36,8 @@ record FlinkBlueprint(FlinkPlan plan, StoredData data, Settings settings) implem
     @Override
     public List<Source> sources() {
         return IntStream.range(0, plan.readings().size())
-                .mapToObj(position ->
-                        new Source(name(position), position, topic(plan.readings().get(position))))
+                .mapToObj(position -> new Source(
+                        name(position), position, topic(plan.readings().get(position))))
                 .toList();
     }
 
@@ -57,6 +57,11 @@ record FlinkBlueprint(FlinkPlan plan, StoredData data, Settings settings) implem
         plan.tables().forEach(table -> hosts.put(table.table().name(), hosts(table)));
         hosts.values().removeIf(List::isEmpty);
         return hosts;
+    }
+
+    @Override
+    public boolean usesEmbeddedBroker() {
+        return plan.tables().stream().anyMatch(data::isOnEmbeddedBroker);
     }
 
     @Override
@@ -98,7 +103,10 @@ record FlinkBlueprint(FlinkPlan plan, StoredData data, Settings settings) implem
                         throw FlinkFailures.explain("cannot read " + reading.name(), e);
                     }
                     List<String> hosts = reading.table() == null ? List.of() : hosts(reading.table());
-                    inputs.put(name(position), (fillsState(reading) ? positions.asDeclared() : positions).survey(feed(position, tables), hosts));
+                    inputs.put(
+                            name(position),
+                            (fillsState(reading) ? positions.asDeclared() : positions)
+                                    .survey(feed(position, tables), hosts));
                 });
         return inputs;
     }

@@ -9,6 +9,7 @@ import dev.millrace.core.error.Secrets;
 import dev.millrace.engine.cluster.FlinkCluster;
 import dev.millrace.engine.cluster.FlinkJob;
 import dev.millrace.operator.state.StateGauge;
+import dev.millrace.operator.task.Activity;
 import dev.millrace.operator.task.ProblemWriterOperator;
 import dev.millrace.operator.window.Watermarks;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.flink.api.common.JobStatus;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,10 @@ public final class Job {
             ProblemCounts problems,
             long checkpoints,
             Duration runTime) {}
+
+    /** After the loss of a task, or of the JobManager. */
+    private static final Set<JobStatus> RECOVERING =
+            Set.of(JobStatus.RESTARTING, JobStatus.SUSPENDED, JobStatus.INITIALIZING, JobStatus.RECONCILING);
 
     private final StoredJob stored;
     private final FlinkJob flink;
@@ -86,7 +92,7 @@ public final class Job {
                 return Status.UNREACHABLE;
             }
             if (!status.isGloballyTerminalState()) {
-                return status == JobStatus.RESTARTING ? Status.RESTARTING : Status.RUNNING;
+                return RECOVERING.contains(status) ? Status.RESTARTING : Status.RUNNING;
             }
             recordEnd(status);
         }
@@ -130,10 +136,20 @@ public final class Job {
                 : stateHistory.report(StateGauge.read(flink.accumulators()), System.nanoTime());
     }
 
+    /** As of its last report. */
+    public Activity activity() {
+        return Activity.read(flink.accumulators());
+    }
+
+    /** The latest that it has completed since it last started. */
+    public Optional<FlinkCluster.Checkpoint> lastCheckpoint() {
+        return flink.checkpoints().last();
+    }
+
     /** Checkpoints completed since it last started. */
     public long completedCheckpoints() {
         Ending ended = ending;
-        return ended != null ? ended.checkpoints() : flink.completedCheckpoints();
+        return ended != null ? ended.checkpoints() : flink.checkpoints().completed();
     }
 
     /** Spent before it was submitted, on finding its start positions and storing snapshots. Zero if it resumed. */
@@ -227,7 +243,7 @@ public final class Job {
         boolean finished =
                 last == JobStatus.FINISHED && stored.statement().bounded() && !snapshots.hasSavepoint(stored.attempt());
         Status status = failure != null ? Status.FAILED : finished ? Status.FINISHED : Status.STOPPED;
-        long checkpoints = flink.completedCheckpoints();
+        long checkpoints = flink.checkpoints().completed();
         catalog.save(stored.with(
                 StoredJob.Status.valueOf(status.name()),
                 stored.checkpoint() + checkpoints,

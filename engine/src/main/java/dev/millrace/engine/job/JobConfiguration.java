@@ -1,6 +1,5 @@
 package dev.millrace.engine.job;
 
-import org.apache.flink.configuration.PipelineOptions;
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.engine.cluster.FlinkCluster;
 import dev.millrace.engine.setting.FlinkKeys;
@@ -11,6 +10,7 @@ import java.util.Optional;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
+import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 
 /** Flink's configuration of one job: our defaults, the user's settings over them, and what resuming depends on. */

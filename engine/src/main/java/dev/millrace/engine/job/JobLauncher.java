@@ -1,36 +1,35 @@
 package dev.millrace.engine.job;
-import dev.millrace.engine.cluster.FlinkFailures;
-import java.io.IOException;
-import dev.millrace.sql.tree.JobStatement;
-import dev.millrace.engine.query.FlinkQueries;
-import java.util.function.UnaryOperator;
-import dev.millrace.core.language.Dialect;
-import dev.millrace.flinksql.plan.FlinkPlan;
 
 import dev.millrace.catalog.Catalog;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.connect.Target;
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.language.Dialect;
 import dev.millrace.core.time.JobClock;
 import dev.millrace.core.time.ManualClock;
 import dev.millrace.engine.cluster.Clusters;
 import dev.millrace.engine.cluster.FlinkCluster;
+import dev.millrace.engine.cluster.FlinkFailures;
 import dev.millrace.engine.cluster.FlinkJob;
 import dev.millrace.engine.cluster.LocalServices;
 import dev.millrace.engine.home.FileTrees;
 import dev.millrace.engine.home.Home;
+import dev.millrace.engine.query.FlinkQueries;
 import dev.millrace.engine.query.PlannedInsert;
 import dev.millrace.engine.query.QueryPlanner;
 import dev.millrace.engine.setting.SettingKeys;
 import dev.millrace.engine.setting.Settings;
 import dev.millrace.engine.storage.StoredData;
 import dev.millrace.expression.EvaluationContext;
+import dev.millrace.flinksql.plan.FlinkPlan;
 import dev.millrace.operator.task.JobTarget;
 import dev.millrace.planner.bind.BoundQuery;
 import dev.millrace.planner.physical.CollectedResults;
 import dev.millrace.planner.physical.JobContext;
 import dev.millrace.planner.physical.JobPlan;
+import dev.millrace.sql.tree.JobStatement;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -39,6 +38,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.core.execution.RecoveryClaimMode;
 import org.apache.flink.runtime.jobgraph.JobGraph;
@@ -46,7 +46,7 @@ import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 
 /** Puts jobs on Flink. A job is in the catalog before it is submitted, so a crash at any moment leaves it resumable. */
 public final class JobLauncher implements AutoCloseable {
-    
+
     private static final int WAITING_BATCHES = 16;
 
     private final Home home;
@@ -77,7 +77,11 @@ public final class JobLauncher implements AutoCloseable {
         }
         PlannedInsert insert = QueryPlanner.replan(statement, zone, data);
         return new SlipstreamBlueprint(
-                JobPlan.of(insert.query().plan(), insert.target()), statement.definitions(), insert.target(), data, settings);
+                JobPlan.of(insert.query().plan(), insert.target()),
+                statement.definitions(),
+                insert.target(),
+                data,
+                settings);
     }
 
     Blueprint plan(StoredJob job) {
@@ -85,26 +89,33 @@ public final class JobLauncher implements AutoCloseable {
     }
 
     /** Fixes all that must stay the same through a new job's restarts. It is not in the catalog yet. */
-    StoredJob prepare(String id, StoredJob.Statement statement, Blueprint blueprint, JobStatement.From from, Optional<Predecessor> continued) {
-Settings settings = new Settings(statement.settings());
-        String key = id.toLowerCase(Locale.ROOT) + "-" + new JobID().toHexString().substring(0, 8);
+    StoredJob prepare(
+            String id,
+            StoredJob.Statement statement,
+            Blueprint blueprint,
+            JobStatement.From from,
+            Optional<Predecessor> continued) {
+        Settings settings = new Settings(statement.settings());
+        String key =
+                id.toLowerCase(Locale.ROOT) + "-" + new JobID().toHexString().substring(0, 8);
         String root = placement.checkpointRoot(settings);
         Snapshots snapshots = new Snapshots(CheckpointLogin.open(root, settings), key, home);
         snapshots.create();
         Map<String, StoredJob.Input> inputs;
         try {
-if (continued.isPresent()) {
-continued.get().bequeath(blueprint, snapshots.tables());
-}
-inputs = blueprint.survey(new Positions(statement.bounded(), from), snapshots.tables());
+            if (continued.isPresent()) {
+                continued.get().bequeath(blueprint, snapshots.tables());
+            }
+            inputs = blueprint.survey(new Positions(statement.bounded(), from), snapshots.tables());
         } catch (IOException e) {
-snapshots.delete();
-throw FlinkFailures.explain("cannot copy the files of job " + id, e);
-} catch (RuntimeException e) {
-snapshots.delete();
-throw e;
+            snapshots.delete();
+            throw FlinkFailures.explain("cannot copy the files of job " + id, e);
+        } catch (RuntimeException e) {
+            snapshots.delete();
+            throw e;
         }
-        StoredJob.Origin origin = new StoredJob.Origin(key, clock.epochMillis(), settings.zone().getId(), root, inputs);
+        StoredJob.Origin origin =
+                new StoredJob.Origin(key, clock.epochMillis(), settings.zone().getId(), root, inputs);
         StoredJob.Attempt none = new StoredJob.Attempt(new JobID().toHexString(), null, settings.parallelism());
         return new StoredJob(id, statement, origin, none, StoredJob.Status.STOPPED, 0, null);
     }
@@ -130,7 +141,8 @@ throw e;
                         .map(flink -> {
                             // Only a manual clock's owner needs the writers' names, and only the graph gives them.
                             List<String> writers = clock instanceof ManualClock
-                                    ? assemble(stored, plan(stored), cluster, false).writers()
+                                    ? assemble(stored, plan(stored), cluster, false)
+                                            .writers()
                                     : List.of();
                             return new Job(stored, flink, snapshots(stored), catalog, writers, System.nanoTime());
                         }));
@@ -181,8 +193,7 @@ throw e;
         catalog.save(stored);
 
         long startNanos = System.nanoTime();
-        FlinkJob flink = FlinkJob.submit(
-                cluster, graph, blueprint.taskLibraries(), name(stored));
+        FlinkJob flink = FlinkJob.submit(cluster, graph, blueprint.taskLibraries(), name(stored));
         Job job = new Job(stored, flink, snapshots, catalog, assembly.writers(), startNanos);
         if (job.hasEnded() && job.failure().isPresent()) {
             throw job.failure().get();
@@ -201,7 +212,11 @@ throw e;
         List<Definition> scanned = QueryPlanner.scanned(query.plan());
         Blueprint blueprint = new SlipstreamBlueprint(JobPlan.of(query.plan()), scanned, null, data, settings);
         check(scanned, settings, blueprint);
-        return select(blueprint, new StreamingQuery.Shape(query.columns(), false, query.rowLimit(), bounded), settings, notices);
+        return select(
+                blueprint,
+                new StreamingQuery.Shape(query.columns(), false, query.rowLimit(), bounded),
+                settings,
+                notices);
     }
 
     StreamingQuery select(FlinkPlan plan, Settings settings, boolean bounded, Consumer<String> notices) {
@@ -226,14 +241,21 @@ throw e;
     /** Fails if its latest checkpoint is missing or damaged. */
     Predecessor predecessor(StoredJob stored) {
         return new Predecessor(
-                stored, plan(stored), new SavedState(snapshots(stored).toResume(stored).map(Snapshots.Snapshot::operators).orElse(List.of())), snapshots(stored).tables());
+                stored,
+                plan(stored),
+                new SavedState(snapshots(stored)
+                        .toResume(stored)
+                        .map(Snapshots.Snapshot::operators)
+                        .orElse(List.of())),
+                snapshots(stored).tables());
     }
 
     Optional<Predecessor> predecessorIfIntact(StoredJob stored, Consumer<String> notices) {
         try {
             return Optional.of(predecessor(stored));
         } catch (MillraceException e) {
-            notices.accept("Rows that job " + stored.label() + " had not yet published stay as they are: " + e.getMessage());
+            notices.accept(
+                    "Rows that job " + stored.label() + " had not yet published stay as they are: " + e.getMessage());
             return Optional.empty();
         }
     }
@@ -250,18 +272,20 @@ throw e;
     private record Assembly(JobEnvironment environment, List<String> writers) {}
 
     /** Fails if the cluster or a target cannot be used. Embedded Flink starts meanwhile. */
-void check(List<Definition> definitions, Settings settings, Blueprint blueprint) {
+    void check(List<Definition> definitions, Settings settings, Blueprint blueprint) {
         placement.requireReachable(definitions, settings);
-        placement.prepare(settings, blueprint.brokers().values());
+        placement.prepare(settings, blueprint);
         blueprint.checkTargets();
     }
 
-    private StreamingQuery select(Blueprint blueprint, StreamingQuery.Shape shape, Settings settings, Consumer<String> notices) {
+    private StreamingQuery select(
+            Blueprint blueprint, StreamingQuery.Shape shape, Settings settings, Consumer<String> notices) {
         JobID id = new JobID();
         Path directory = queries.resolve(id.toHexString());
         try {
             Snapshots.Tables tables = new Snapshots.Tables(directory.toString());
-            Map<String, StoredJob.Input> inputs = blueprint.survey(new Positions(shape.bounded(), JobStatement.From.WHERE_IT_STOPPED), tables);
+            Map<String, StoredJob.Input> inputs =
+                    blueprint.survey(new Positions(shape.bounded(), JobStatement.From.WHERE_IT_STOPPED), tables);
             FlinkCluster cluster = placement.cluster(settings, settings.parallelism(), notices);
             JobContext context = new JobContext(
                     id.toHexString(),
@@ -272,10 +296,12 @@ void check(List<Definition> definitions, Settings settings, Blueprint blueprint)
                     futureTolerance(blueprint, settings),
                     data.problems());
             JobEnvironment environment = new JobEnvironment(JobConfiguration.ofSelect(cluster, settings));
-            Blueprint.Submission submission = new Blueprint.Submission(environment, context, inputs, tables, id.toHexString());
+            Blueprint.Submission submission =
+                    new Blueprint.Submission(environment, context, inputs, tables, id.toHexString());
             blueprint.takeSnapshots(submission);
             CollectedResults results = blueprint.collect(submission);
-            FlinkJob flink = FlinkJob.submit(cluster, environment.graph("millrace SELECT", id), blueprint.taskLibraries(), "the query");
+            FlinkJob flink = FlinkJob.submit(
+                    cluster, environment.graph("millrace SELECT", id), blueprint.taskLibraries(), "the query");
             environment.connectResults(flink);
             // Whoever moves a manual clock takes the rows only after it has waited for all of them.
             int waitingBatches = clock instanceof ManualClock ? Integer.MAX_VALUE : WAITING_BATCHES;
@@ -291,7 +317,8 @@ void check(List<Definition> definitions, Settings settings, Blueprint blueprint)
     private Assembly assemble(StoredJob stored, Blueprint blueprint, FlinkCluster cluster, boolean readsTablesAnew) {
         StoredJob.Origin origin = stored.origin();
         Snapshots snapshots = snapshots(stored);
-        UnaryOperator<Target> asJob = target -> new JobTarget(target, origin.key(), snapshots.commitMark(stored.attempt()));
+        UnaryOperator<Target> asJob =
+                target -> new JobTarget(target, origin.key(), snapshots.commitMark(stored.attempt()));
         JobContext context = new JobContext(
                 stored.id(),
                 new EvaluationContext(ZoneId.of(origin.zone()), clock),
@@ -302,7 +329,11 @@ void check(List<Definition> definitions, Settings settings, Blueprint blueprint)
                 asJob.apply(data.problems()));
         JobEnvironment environment = new JobEnvironment(JobConfiguration.ofInsert(cluster, stored, snapshots));
         Blueprint.Submission submission = new Blueprint.Submission(
-                environment, context, origin.inputs(), snapshots.tables(), stored.attempt().flinkId());
+                environment,
+                context,
+                origin.inputs(),
+                snapshots.tables(),
+                stored.attempt().flinkId());
         if (readsTablesAnew) {
             blueprint.takeSnapshots(submission);
         }

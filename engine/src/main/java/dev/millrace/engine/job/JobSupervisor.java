@@ -1,8 +1,4 @@
 package dev.millrace.engine.job;
-import java.io.IOException;
-import dev.millrace.sql.tree.JobStatement;
-import java.util.function.Supplier;
-import dev.millrace.flinksql.plan.FlinkPlan;
 
 import dev.millrace.catalog.Catalog;
 import dev.millrace.catalog.StoredJob;
@@ -11,7 +7,10 @@ import dev.millrace.core.time.ManualClock;
 import dev.millrace.engine.cluster.FlinkFailures;
 import dev.millrace.engine.cluster.Polling;
 import dev.millrace.engine.setting.Settings;
+import dev.millrace.flinksql.plan.FlinkPlan;
 import dev.millrace.planner.bind.BoundQuery;
+import dev.millrace.sql.tree.JobStatement;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Keeps one copy of each job of a home running, and ends them together. Any thread may call it. */
 public final class JobSupervisor {
@@ -41,7 +41,8 @@ public final class JobSupervisor {
      *
      * @return nothing if it is a bounded job that has already finished
      */
-    public synchronized Optional<Job> start(StoredJob.Statement statement, JobStatement.From from, Consumer<String> notices) {
+    public synchronized Optional<Job> start(
+            StoredJob.Statement statement, JobStatement.From from, Consumer<String> notices) {
         requireOpen();
         return new JobStart(this, launcher, statement, notices).run(from);
     }
@@ -66,9 +67,12 @@ public final class JobSupervisor {
                 due,
                 stored -> resumed.add(live(stored, settings).orElseGet(() -> {
                     Blueprint blueprint = launcher.plan(stored);
-JobChanges.requireSameBrokers(stored, blueprint.brokers());
+                    JobChanges.requireSameBrokers(stored, blueprint.brokers());
                     return track(launcher.submit(
-                            stored, blueprint, parallelism.orElse(stored.attempt().parallelism()), notice -> {}));
+                            stored,
+                            blueprint,
+                            parallelism.orElse(stored.attempt().parallelism()),
+                            notice -> {}));
                 })));
         return resumed;
     }
@@ -81,7 +85,9 @@ JobChanges.requireSameBrokers(stored, blueprint.brokers());
 
     /** Those of one application. */
     public List<StoredJob> of(String application) {
-        return all().stream().filter(job -> job.statement().application().equals(application)).toList();
+        return all().stream()
+                .filter(job -> job.statement().application().equals(application))
+                .toList();
     }
 
     public List<Job> running() {
@@ -90,8 +96,12 @@ JobChanges.requireSameBrokers(stored, blueprint.brokers());
 
     /** The job if it is running, here or on a remote cluster where an earlier engine left it. */
     public synchronized Optional<Job> live(StoredJob stored, Settings settings) {
-        Optional<Job> tracked =
-                jobs.stream().filter(job -> job.id().equals(stored.id())).findAny();
+        Optional<Job> tracked = jobs.stream()
+                .filter(job -> job.id().equals(stored.id()))
+                // A later submission that got no answer may be running all the same.
+                .filter(job ->
+                        !job.isKnownToHaveEnded() || job.stored().attempt().equals(stored.attempt()))
+                .findAny();
         return tracked.isPresent()
                 ? tracked.filter(job -> !job.hasEnded())
                 : launcher.attach(stored, settings).map(this::track);
@@ -131,7 +141,7 @@ JobChanges.requireSameBrokers(stored, blueprint.brokers());
     public synchronized void forget(StoredJob stored) {
         jobs.removeIf(job -> job.id().equals(stored.id()));
         catalog.removeJob(stored.id());
-launcher.discard(stored);
+        launcher.discard(stored);
     }
 
     /** Waits until no job runs, then throws the cause of the first that failed. */
@@ -226,7 +236,7 @@ launcher.discard(stored);
     }
 
     /** Throws the first failure at the end. */
-public static <T> void forEachDespiteFailures(List<T> items, Consumer<T> action) {
+    public static <T> void forEachDespiteFailures(List<T> items, Consumer<T> action) {
         MillraceException first = null;
         for (T item : items) {
             try {

@@ -13,7 +13,6 @@ import java.util.function.Consumer;
 
 /** Follows jobs for someone who waits for them, and tells of each trouble once. */
 public final class JobWatch {
-    
 
     /** The more jobs there are, the less often each is asked, so that watching many costs no more than a few. */
     private static final Duration STATUS_SHARE = Duration.ofMillis(50);
@@ -44,13 +43,16 @@ public final class JobWatch {
     }
 
     boolean isRunning(Job job) {
- long now = System.nanoTime();
- Long asked = askedNanos.get(job);
- if (asked != null && !job.isKnownToHaveEnded() && statuses.size() > FEW_JOBS && now - asked < STATUS_SHARE.toNanos() * statuses.size()) {
- return true;
- }
- askedNanos.put(job, now);
- Job.Status status = job.status();
+        long now = System.nanoTime();
+        Long asked = askedNanos.get(job);
+        if (asked != null
+                && !job.isKnownToHaveEnded()
+                && statuses.size() > FEW_JOBS
+                && now - asked < STATUS_SHARE.toNanos() * statuses.size()) {
+            return true;
+        }
+        askedNanos.put(job, now);
+        Job.Status status = job.status();
         boolean changed = statuses.put(job, status) != status;
         return switch (status) {
             case STOPPED, FINISHED -> false;
@@ -97,7 +99,8 @@ public final class JobWatch {
 
     private void tellOfRestart(Job job) {
         long now = System.nanoTime();
-        if (now - checkedNanos.computeIfAbsent(job, first -> now) > RESTART_CHECK_SHARE.toNanos() * Math.max(FEW_JOBS, statuses.size())) {
+        if (now - checkedNanos.computeIfAbsent(job, first -> now)
+                > RESTART_CHECK_SHARE.toNanos() * Math.max(FEW_JOBS, statuses.size())) {
             checkedNanos.put(job, now);
             job.newRestart()
                     .ifPresent(cause -> warnings.accept(

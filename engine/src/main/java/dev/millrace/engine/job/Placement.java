@@ -12,10 +12,11 @@ import dev.millrace.engine.setting.Settings;
 import dev.millrace.engine.storage.Locations;
 import dev.millrace.engine.storage.Sandbox;
 import java.time.Duration;
-import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the cluster that a job runs on and the directory of its checkpoints, and refuses what cannot work there. */
@@ -40,21 +41,17 @@ record Placement(Clusters clusters, boolean sandbox) {
                         .orElse(null);
     }
 
-    /**
-     * Connects to a remote cluster, or lets embedded Flink start.
-     *
-     * @param brokers those of each of the job's streams
-     */
-    void prepare(Settings settings, Collection<List<String>> brokers) {
+    /** Connects to a remote cluster, or lets embedded Flink start. */
+    void prepare(Settings settings, Blueprint blueprint) {
         String address = address(settings);
         if (address == null) {
             clusters.warmUp();
             return;
         }
-        if (!sandbox && !Sandbox.isLoopback(address) && brokers.contains(List.<String>of())) {
+        if (!sandbox && isElsewhere(address) && blueprint.usesEmbeddedBroker()) {
             throw new MillraceException(
                     "the cluster at " + address + " cannot reach the embedded broker, which serves this machine only",
-                    "Give each stream a kafka.broker.list.");
+                    "Give each stream a kafka.broker.list, and each Flink SQL table a properties.bootstrap.servers, or SET kafka.broker.list for all.");
         }
         connect(address, settings);
     }
@@ -64,7 +61,7 @@ record Placement(Clusters clusters, boolean sandbox) {
         String address = address(settings);
         for (Definition definition : definitions) {
             if (address != null
-                    && !Sandbox.isLoopback(address)
+                    && isElsewhere(address)
                     && definition instanceof Definition.Table table
                     && table.layout().kind().isKeyed()
                     && Locations.isInHome(table)) {
@@ -95,7 +92,7 @@ record Placement(Clusters clusters, boolean sandbox) {
             return Optional.empty();
         }
         try {
-            return Optional.of(connect(address, settings));
+            return Optional.of(connect(withNewJobManagers(address, settings), settings));
         } catch (MillraceException e) {
             throw new MillraceException(
                     null,
@@ -106,9 +103,25 @@ record Placement(Clusters clusters, boolean sandbox) {
         }
     }
 
+    /** Two lists that share a JobManager are of one cluster, some of whose JobManagers may have been replaced. */
+    private String withNewJobManagers(String address, Settings settings) {
+        String present = address(settings);
+        return present == null || Collections.disjoint(jobManagers(address), jobManagers(present))
+                ? address
+                : jobManagers(present + "," + address).stream().distinct().collect(Collectors.joining(","));
+    }
+
+    private static boolean isElsewhere(String address) {
+        return !jobManagers(address).stream().allMatch(Sandbox::isLoopback);
+    }
+
+    private static List<String> jobManagers(String address) {
+        return List.of(address.split(",", -1));
+    }
+
     private FlinkCluster connect(@Nullable String address, Settings settings) {
         if (sandbox && address != null) {
-            Sandbox.requireLoopback(address, "the Flink cluster");
+            jobManagers(address).forEach(one -> Sandbox.requireLoopback(one, "the Flink cluster"));
         }
         return clusters.at(address, FlinkKeys.of(settings));
     }

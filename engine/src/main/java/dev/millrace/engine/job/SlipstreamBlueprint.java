@@ -38,7 +38,9 @@ record SlipstreamBlueprint(
     public List<Source> sources() {
         return plan.sourceStreams().stream()
                 .map(stream -> new Source(
-                        stream.name().toString(), plan.streams().indexOf(stream), new Options(stream.properties()).text("topic").orElse(null)))
+                        stream.name().toString(),
+                        plan.streams().indexOf(stream),
+                        new Options(stream.properties()).text("topic").orElse(null)))
                 .toList();
     }
 
@@ -63,6 +65,11 @@ record SlipstreamBlueprint(
             }
         }
         return brokers;
+    }
+
+    @Override
+    public boolean usesEmbeddedBroker() {
+        return definitions.stream().anyMatch(definition -> data.isOnEmbeddedBroker(definition, settings));
     }
 
     @Override

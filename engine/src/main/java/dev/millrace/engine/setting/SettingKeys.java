@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.util.TimeUtils;
 
@@ -193,15 +194,22 @@ public final class SettingKeys {
 
     /** Yields {@code host:port}, or an empty string for none. */
     private static Setting<String> address(String key) {
-        return new Setting<>(key, "HOST:PORT, the cluster's REST address, such as 127.0.0.1:8081", value -> {
-            if (value.isEmpty()) {
-                return value;
-            }
-            URI uri = URI.create(value.startsWith("http://") ? value : "http://" + value);
-            return require(
-                    uri.getHost() != null && uri.getPort() > 0 && uri.getPort() <= 0xFFFF,
-                    uri.getHost() + ":" + uri.getPort());
-        });
+        return new Setting<>(
+                key,
+                "HOST:PORT, the cluster's REST address, such as 127.0.0.1:8081, or several with commas between",
+                value -> value.isEmpty()
+                        ? value
+                        : Stream.of(value.split(",", -1))
+                                .map(one -> hostAndPort(one.strip()))
+                                .distinct()
+                                .collect(Collectors.joining(",")));
+    }
+
+    private static String hostAndPort(String value) {
+        URI uri = URI.create(value.startsWith("http://") ? value : "http://" + value);
+        return require(
+                uri.getHost() != null && uri.getPort() > 0 && uri.getPort() <= 0xFFFF,
+                uri.getHost() + ":" + uri.getPort());
     }
 
     private static Optional<LookupTable.Cache> lookupCache(String value) {

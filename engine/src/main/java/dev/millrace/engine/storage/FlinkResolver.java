@@ -72,6 +72,12 @@ final class FlinkResolver {
         return connected;
     }
 
+    boolean isOnEmbeddedBroker(Connected table) {
+        String brokers = table.table().options().get(BROKERS);
+        return brokers != null
+                && (brokers.equals(Resolver.ANY_BROKER) || resolver.services().isBroker(brokers));
+    }
+
     private Connected resolve(DeclaredTable declared, Settings settings, Supplier<String> embeddedBroker) {
         FlinkConnector connector = connector(declared);
         String name = declared.name().toLowerCase(Locale.ROOT);

@@ -149,6 +149,21 @@ public final class StoredData {
                 .toList();
     }
 
+    public boolean isOnEmbeddedBroker(Definition definition, Settings settings) {
+        if (definition instanceof Definition.FlinkTable table) {
+            return flink.isOnEmbeddedBroker(flink.forPlanning(flink.declared(table, settings), settings));
+        }
+        return definition instanceof Definition.Stream stream
+                && stream.standIn() == null
+                && brokers(stream, settings).isEmpty();
+    }
+
+    public boolean isOnEmbeddedBroker(Connected table) {
+        return table.connector() instanceof SlipstreamTarget target
+                ? isOnEmbeddedBroker(target.definition(), target.settings())
+                : flink.isOnEmbeddedBroker(table);
+    }
+
     /** A stream's own value for a key, else the setting of the same name. */
     public <T> Optional<T> option(Definition.Stream stream, Setting<T> key, Settings settings) {
         return key.in((stream.standIn() != null ? stream : resolver.stream(stream, settings)).properties())

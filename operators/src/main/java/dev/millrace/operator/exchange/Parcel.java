@@ -2,11 +2,25 @@ package dev.millrace.operator.exchange;
 
 import dev.millrace.core.batch.Batch;
 import dev.millrace.operator.window.Stamp;
+import org.jspecify.annotations.Nullable;
 
 /** One record of Flink's. Carrying thousands of rows in each makes Flink's cost per record vanish. */
 public sealed interface Parcel {
     /** The receiver, where a shuffle lies ahead. */
     int subtask();
+
+    /**
+     * From one of the source's readers to the operator after it.
+     *
+     * @param lag how many messages its partitions have that it has yet to read, or null if none counts messages
+     * @param slowest the partition that the watermark waits for, if it is this reader's; else empty
+     */
+    record Standing(@Nullable Long lag, String slowest) implements Parcel {
+        @Override
+        public int subtask() {
+            return 0;
+        }
+    }
 
     /** Rows for one port of the receiver. */
     record Rows(int subtask, int port, Stamp stamp, Batch batch) implements Parcel {}

@@ -22,6 +22,8 @@ public final class ParcelSerializer extends TypeSerializer<Parcel> {
     private static final int PROBLEMS = 2;
     private static final int TROUBLE = 3;
 
+    private static final int STANDING = 4;
+
     private transient @Nullable BatchWriter writer;
 
     @Override
@@ -33,6 +35,10 @@ public final class ParcelSerializer extends TypeSerializer<Parcel> {
             out.writeLong(rows.stamp().time());
             out.writeLong(rows.stamp().closedUpTo());
             writeBatch(rows.batch(), out);
+        } else if (parcel instanceof Parcel.Standing standing) {
+            out.writeByte(STANDING);
+            out.writeLong(standing.lag() == null ? -1 : standing.lag());
+            out.writeUTF(standing.slowest());
         } else if (parcel instanceof Parcel.Notice notice) {
             out.writeByte(NOTICE);
             out.writeInt(notice.sender());
@@ -56,6 +62,10 @@ public final class ParcelSerializer extends TypeSerializer<Parcel> {
         int subtask = in.readShort();
         return switch (in.readByte()) {
             case ROWS -> new Parcel.Rows(subtask, in.readInt(), new Stamp(in.readLong(), in.readLong()), readBatch(in));
+            case STANDING -> {
+                long lag = in.readLong();
+                yield new Parcel.Standing(lag < 0 ? null : lag, in.readUTF());
+            }
             case NOTICE ->
                 new Parcel.Notice(
                         subtask,

@@ -3,7 +3,9 @@ package dev.millrace.operator.source;
 import dev.millrace.operator.window.Watermarks;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The rule for event time. The watermark is the least, over partitions, of the latest time seen less the delay. A
@@ -29,13 +31,10 @@ final class EventWatermark {
             if (!spec.isTimed(partition.id())) {
                 continue;
             }
-            boolean ended = partition.position() >= spec.endPosition(partition.id());
-            allEnded &= ended;
+            allEnded &= hasEnded(spec, partition);
             long own = ofPartition(spec, partition.id(), partition.latest());
             greatest = Math.max(greatest, own);
-            boolean idle = isSilent(spec, partition, now)
-                    && partition.position() >= ends.getOrDefault(partition.id(), Long.MAX_VALUE);
-            if (!idle && !ended) {
+            if (counts(spec, partition, ends, now)) {
                 least = Math.min(least, own);
             }
         }
@@ -45,10 +44,29 @@ final class EventWatermark {
         return least == Watermarks.END ? greatest : least;
     }
 
+    /** The partition that the watermark waits for, unless all are idle. */
+    static Optional<PartitionId> slowest(
+            SourceSpec spec, Collection<PartitionState> partitions, Map<PartitionId, Long> ends, long now) {
+        return partitions.stream()
+                .filter(partition -> spec.isTimed(partition.id()) && counts(spec, partition, ends, now))
+                .min(Comparator.comparingLong(partition -> ofPartition(spec, partition.id(), partition.latest())))
+                .map(PartitionState::id);
+    }
+
     static long ofPartition(SourceSpec spec, PartitionId partition, long latest) {
         return latest == Watermarks.NONE
                 ? latest
                 : latest - spec.access(partition).watermarkDelay().toMillis();
+    }
+
+    private static boolean counts(SourceSpec spec, PartitionState partition, Map<PartitionId, Long> ends, long now) {
+        boolean idle = isSilent(spec, partition, now)
+                && partition.position() >= ends.getOrDefault(partition.id(), Long.MAX_VALUE);
+        return !idle && !hasEnded(spec, partition);
+    }
+
+    private static boolean hasEnded(SourceSpec spec, PartitionState partition) {
+        return partition.position() >= spec.endPosition(partition.id());
     }
 
     private static boolean isSilent(SourceSpec spec, PartitionState partition, long now) {

@@ -55,6 +55,7 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
     private Progress told = Progress.NONE;
     private Progress passedOn = Progress.NONE;
     private Signal.@Nullable Probe pendingProbe;
+    private Signal.@Nullable Surveyed pendingSurvey;
     private long probeReached;
     private boolean reportScheduled;
     private volatile boolean reportDue;
@@ -86,6 +87,8 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
             assign.partitions().forEach(this::startReading);
         } else if (event instanceof Signal.Advance advance) {
             told = advance.progress();
+        } else if (event instanceof Signal.Surveyed surveyed) {
+            pendingSurvey = surveyed;
         } else if (event instanceof Signal.Probe probe) {
             pendingProbe = probe;
         }
@@ -96,6 +99,10 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
     public InputStatus pollNext(ReaderOutput<Parcel> output) throws IOException {
         if (news.isDone()) {
             news = new CompletableFuture<>();
+        }
+        if (pendingSurvey != null) {
+            output.collect(Standings.of(spec, cursors, pendingSurvey));
+            pendingSurvey = null;
         }
         if (!told.equals(passedOn)) {
             passedOn = told;

@@ -4,6 +4,7 @@ import dev.millrace.operator.exchange.Progress;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.connector.source.SourceEvent;
+import org.jspecify.annotations.Nullable;
 
 /** What readers and their coordinator tell each other. Flink delivers these exactly once with respect to checkpoints. */
 sealed interface Signal extends SourceEvent {
@@ -18,6 +19,9 @@ sealed interface Signal extends SourceEvent {
 
     /** To every reader: progress to pass on. */
     record Advance(Progress progress) implements Signal {}
+
+    /** To every reader, for the job's status: where partitions end, and which one the watermark waits for. */
+    record Surveyed(Map<PartitionId, Long> ends, @Nullable PartitionId slowest) implements Signal {}
 
     /** To every reader: report once these positions are reached. */
     record Probe(long number, Map<PartitionId, Long> ends) implements Signal {}

@@ -31,12 +31,15 @@ final class Timekeeper {
     }
 
     private static final long TICK_MILLIS = 250;
+    private static final long RESTING_TICK_MILLIS = 1000;
+    private static final long REST_AFTER_MILLIS = 15_000;
     private static final long MANUAL_TICK_MILLIS = 3;
     private static final long DISCOVERY_MILLIS = 5000;
     /** While event time moves, a new partition must be found before the watermark passes its first rows. */
     private static final long URGENT_DISCOVERY_MILLIS = 500;
 
     private static final long SURVEY_PAUSE_MILLIS = 20;
+    private static final long STANDING_MILLIS = 2000;
 
     private final SourceSpec spec;
     private final int readers;
@@ -50,6 +53,8 @@ final class Timekeeper {
 
     private long watermarkAtSurvey;
     private long surveyedAt = Long.MIN_VALUE / 2;
+    private long toldStandingAt = Long.MIN_VALUE / 2;
+    private long reportedAt;
     private long probe;
     private Map<PartitionId, Long> probedEnds = Map.of();
 
@@ -59,6 +64,7 @@ final class Timekeeper {
         this.readers = readers;
         this.surroundings = surroundings;
         probeByReader = new long[readers];
+        reportedAt = spec.now();
         long watermark =
                 restored.stream().mapToLong(PartitionState::watermark).max().orElse(Watermarks.NONE);
 
@@ -77,6 +83,7 @@ final class Timekeeper {
     void onReport(int reader, Signal.Report report) {
         report.partitions().forEach(state -> partitions.put(state.id(), state));
         probeByReader[reader] = report.probe();
+        reportedAt = spec.now();
         reconsider();
     }
 
@@ -90,10 +97,11 @@ final class Timekeeper {
             return MANUAL_TICK_MILLIS;
         }
         reconsider();
+        long pause = spec.now() - reportedAt > REST_AFTER_MILLIS ? RESTING_TICK_MILLIS : TICK_MILLIS;
         if (spec.time() != SourceSpec.TimeKind.SYSTEM) {
-            return TICK_MILLIS;
+            return pause;
         }
-        return Math.max(1, Math.min(TICK_MILLIS, nextWindowEnd() - spec.now()));
+        return Math.max(1, Math.min(pause, nextWindowEnd() - spec.now()));
     }
 
     private void reconsider() {
@@ -102,9 +110,13 @@ final class Timekeeper {
         if (spec.bounded()) {
             boolean ended =
                     partitions.values().stream().allMatch(state -> state.position() >= spec.endPosition(state.id()));
+            if (!ended) {
+                tellStandingIfDue(Map.of());
+            }
             advance(ended ? Watermarks.END : watermark(partitions.values(), Map.of(), now), 0);
         } else if (spec.hasManualClock()) {
             if (probe > progress.probe() && Arrays.stream(probeByReader).allMatch(reached -> reached == probe)) {
+                tellStanding(probedEnds);
                 advance(watermark(partitions.values(), probedEnds, now), probe);
             }
         } else {
@@ -129,6 +141,7 @@ final class Timekeeper {
         if (idlenessMatters
                 || sinceSurvey >= (moving || !knowsAllPartitions ? URGENT_DISCOVERY_MILLIS : DISCOVERY_MILLIS)) {
             survey(findings -> {
+                tellStandingIfDue(findings.ends());
                 if (idlenessMatters && findings.discovered().isEmpty()) {
                     advance(watermark(states, findings.ends(), now), 0);
                 }
@@ -153,6 +166,20 @@ final class Timekeeper {
                 reconsider();
             });
         });
+    }
+
+    private void tellStandingIfDue(Map<PartitionId, Long> ends) {
+        if (Math.abs(spec.now() - toldStandingAt) >= STANDING_MILLIS) {
+            tellStanding(ends);
+        }
+    }
+
+    private void tellStanding(Map<PartitionId, Long> ends) {
+        toldStandingAt = spec.now();
+        Optional<PartitionId> slowest = spec.time() == SourceSpec.TimeKind.EVENT
+                ? EventWatermark.slowest(spec, partitions.values(), ends, toldStandingAt)
+                : Optional.empty();
+        broadcast(new Signal.Surveyed(ends, slowest.orElse(null)));
     }
 
     private void startProbe(long number, Map<PartitionId, Long> ends) {

@@ -46,8 +46,8 @@ public final class JoinOperator extends FlowOperator {
     private transient MemoryBudget.@Nullable Share memory;
     private transient StateGauge gauge;
     private transient StreamJoiner joiner;
- private transient int quietTicks;
- private transient long latestTimer;
+    private transient int quietTicks;
+    private transient long latestTimer;
 
     /** {@code senders} counts the subtasks of all the stages that feed this one. */
     public JoinOperator(
@@ -87,11 +87,11 @@ public final class JoinOperator extends FlowOperator {
     @Override
     public void processElement(StreamRecord<Parcel> record) {
         boolean resting = quietTicks == TICKS_BEFORE_REST;
- quietTicks = 0;
- if (resting) {
- tick();
- }
- if (record.getValue() instanceof Parcel.Rows rows) {
+        quietTicks = 0;
+        if (resting) {
+            tick();
+        }
+        if (record.getValue() instanceof Parcel.Rows rows) {
             joiner.accept(rows.port(), rows.batch());
         } else {
             progress.update((Parcel.Notice) record.getValue()).ifPresent(this::advance);
@@ -147,21 +147,22 @@ public final class JoinOperator extends FlowOperator {
     private void scheduleTick() {
         long now = getProcessingTimeService().getCurrentProcessingTime();
         long timer = ++latestTimer;
- getProcessingTimeService().registerTimer(now + (quietTicks == TICKS_BEFORE_REST ? RESTING_TICK_MILLIS : TICK_MILLIS), time -> {
- if (timer == latestTimer) {
- tick();
- }
- });
- }
+        getProcessingTimeService()
+                .registerTimer(now + (quietTicks == TICKS_BEFORE_REST ? RESTING_TICK_MILLIS : TICK_MILLIS), time -> {
+                    if (timer == latestTimer) {
+                        tick();
+                    }
+                });
+    }
 
- private void tick() {
- long start = System.nanoTime();
- joiner.tick(WORK_PER_TICK);
- boolean workIsLeft = System.nanoTime() - start >= WORK_PER_TICK.toNanos();
- quietTicks = workIsLeft ? 0 : Math.min(TICKS_BEFORE_REST, quietTicks + 1);
- passOn();
- scheduleTick();
- }
+    private void tick() {
+        long start = System.nanoTime();
+        joiner.tick(WORK_PER_TICK);
+        boolean workIsLeft = System.nanoTime() - start >= WORK_PER_TICK.toNanos();
+        quietTicks = workIsLeft ? 0 : Math.min(TICKS_BEFORE_REST, quietTicks + 1);
+        passOn();
+        scheduleTick();
+    }
 
     private void passOn() {
         StateSize size = joiner.size();

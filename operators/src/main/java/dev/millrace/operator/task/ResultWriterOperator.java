@@ -12,10 +12,12 @@ import java.io.IOException;
 import java.util.List;
 
 /** Writes a job's results, and reports the rows that the target cannot hold. */
+@SuppressWarnings("NullAway.Init")
 public final class ResultWriterOperator extends WriterOperator {
     private final int stage;
     private final String targetName;
     private final List<DataType> types;
+    private transient ActivityMeter meter;
 
     public ResultWriterOperator(Setup setup, Destination results, String targetName, List<DataType> types) {
         super(setup);
@@ -25,9 +27,15 @@ public final class ResultWriterOperator extends WriterOperator {
     }
 
     @Override
+    public void open() {
+        meter = ActivityMeter.of(getRuntimeContext());
+    }
+
+    @Override
     void process(Parcel parcel) throws IOException {
         Batch rows = ((Parcel.Rows) parcel).batch();
         Findings findings = write(rows);
+        meter.countOut(rows.size());
         if (!findings.byRow().isEmpty()) {
             ProblemRecords records = new ProblemRecords(setup.job(), targetName, setup.context());
             findings.byRow()

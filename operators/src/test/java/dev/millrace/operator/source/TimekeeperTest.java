@@ -57,6 +57,7 @@ class TimekeeperTest implements Timekeeper.Surroundings {
         answerSurvey(Map.of(FIRST, 10L, SECOND, 10L), Map.of());
 
         assertThat(watermark()).isEqualTo(90_000 - DELAY);
+        assertThat(last(Signal.Surveyed.class).slowest()).isEqualTo(SECOND);
     }
 
     @Test
@@ -66,6 +67,7 @@ class TimekeeperTest implements Timekeeper.Surroundings {
         answerSurvey(Map.of(FIRST, 11L, SECOND, 10L), Map.of());
 
         assertThat(watermark()).isEqualTo(20_000 - DELAY);
+        assertThat(last(Signal.Surveyed.class).slowest()).isEqualTo(FIRST);
     }
 
     @Test
@@ -88,8 +90,8 @@ class TimekeeperTest implements Timekeeper.Surroundings {
         answerSurvey(Map.of(FIRST, 20L, SECOND, 10L, third, 9L), Map.of(third, 4L));
         timekeeper.tick();
 
-        assertThat(sent).noneMatch(Signal.Advance.class::isInstance);
-        assertThat(((Signal.Assign) sent.get(sent.size() - 1)).partitions())
+        assertThat(watermark()).isEqualTo(Watermarks.NONE);
+        assertThat(last(Signal.Assign.class).partitions())
                 .map(PartitionState::id, PartitionState::position)
                 .containsExactly(tuple(third, 4L));
     }
@@ -97,7 +99,8 @@ class TimekeeperTest implements Timekeeper.Surroundings {
     private Timekeeper start(PartitionState... restored) {
         StreamAccess access = new StreamAccess(
                 null, Map.of(0, 0L, 1, 0L), null, Map.of(), Duration.ofMillis(DELAY), Duration.ofMinutes(10));
-        SourceStream stream = new SourceStream("s", access, null, null, "time", List.of(WindowGrid.FINITE), SourceStream.NO_KINDS);
+        SourceStream stream =
+                new SourceStream("s", access, null, null, "time", List.of(WindowGrid.FINITE), SourceStream.NO_KINDS);
         EvaluationContext context = new EvaluationContext(ZoneOffset.UTC, JobClock.MACHINE);
         return new Timekeeper(
                 new SourceSpec(
@@ -127,12 +130,14 @@ class TimekeeperTest implements Timekeeper.Surroundings {
     }
 
     private long watermark() {
+        return last(Signal.Advance.class).progress().watermark();
+    }
+
+    private <S extends Signal> S last(Class<S> kind) {
         return sent.stream()
-                .filter(Signal.Advance.class::isInstance)
-                .map(Signal.Advance.class::cast)
+                .filter(kind::isInstance)
+                .map(kind::cast)
                 .reduce((earlier, later) -> later)
-                .orElseThrow()
-                .progress()
-                .watermark();
+                .orElseThrow();
     }
 }

@@ -2,6 +2,7 @@ package dev.millrace.connector.kafka;
 
 import dev.millrace.core.connect.Feed;
 import java.util.List;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,17 @@ record KafkaFeed(
         Boundary start,
         @Nullable Boundary end,
         List<RecordPart> parts) implements Feed {
+    @Override
+    public boolean countsMessages() {
+        return true;
+    }
+
+    @Override
+    public String nameOf(int number) {
+        TopicPartition partition = new TopicNumbers(topics).partition(number);
+        return "partition " + partition.partition() + (topics.isSingle() ? "" : " of topic " + partition.topic());
+    }
+
     @Override
     public Survey survey() {
         return new TopicSurvey(this);

@@ -29,29 +29,31 @@ record Installation(String program, Pattern version, String condaPackage, String
                         .find()) {
             return installed.get().toRealPath().resolveSibling("");
         }
-        Path prefix = cache().resolve(condaPackage + "-" + condaVersion);
-        // A file lock keeps out other processes only.
-        synchronized (Installation.class) {
-            install(prefix);
-        }
-        return prefix.resolve("bin");
+        return fromConda(condaPackage, condaVersion, "a suitable " + program).resolve("bin");
     }
 
-    private void install(Path prefix) throws IOException {
+    /** The directory in which a package is installed. It is synchronized since a file lock keeps out other processes only. */
+    static synchronized Path fromConda(String condaPackage, String condaVersion, String missing) throws IOException {
+        Path prefix = cache().resolve(condaPackage + "-" + condaVersion);
+        install(prefix, condaPackage + "=" + condaVersion, missing);
+        return prefix;
+    }
+
+    private static void install(Path prefix, String wanted, String missing) throws IOException {
         Path complete = prefix.resolve(".complete");
         if (Files.exists(complete)) {
             return;
         }
         Path micromamba = onPath("micromamba")
                 .orElseThrow(() -> new NotInstalledException(
-                        "neither a suitable " + program + " nor micromamba, which would install it, is on the PATH"));
+                        "neither " + missing + " nor micromamba, which would install it, is on the PATH"));
         Files.createDirectories(cache());
         try (FileChannel lockFile = FileChannel.open(
                         Path.of(prefix + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
                 FileLock lock = lockFile.lock()) {
             if (!Files.exists(complete)) {
                 Programs.remove(prefix);
-                String wanted = condaPackage + "=" + condaVersion;
+
                 try {
                     Programs.run(List.of(
                             micromamba.toString(),

@@ -1,6 +1,7 @@
 package dev.millrace.connector.jdbc.server;
 
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.opentest4j.TestAbortedException;
@@ -37,7 +38,12 @@ public final class TestDatabases {
         return start("MySQL", () -> MySqlServer.start(options));
     }
 
-    private static <S extends DatabaseServer> S start(String name, Callable<S> start) {
+    /** The directory that holds a conda-forge package, for a test that starts some other server from it. */
+    public static Path installed(String condaPackage, String version) {
+        return start(condaPackage, () -> Installation.fromConda(condaPackage, version, condaPackage));
+    }
+
+    private static <S> S start(String name, Callable<S> start) {
         try {
             return start.call();
         } catch (NotInstalledException e) {
