@@ -3,6 +3,31 @@ SET table.local-time-zone=UTC;
 SET streamsql.use.eventtime=true;
 SET morphling.job.checkpoint.interval=1000;
 
+-- Flink SQL comes first, since its planner is slow to load while other jobs are catching up.
+CREATE TABLE IF NOT EXISTS flink_orders (
+  id BIGINT, customer STRING, amount BIGINT, millis BIGINT,
+  ts AS TO_TIMESTAMP_LTZ(millis, 3), WATERMARK FOR ts AS ts - INTERVAL '5' SECOND)
+WITH ('connector'='kafka', 'topic'='orders', 'format'='csv', 'scan.startup.mode'='earliest-offset');
+CREATE TABLE IF NOT EXISTS flink_payments (
+  id BIGINT, fee BIGINT, millis BIGINT,
+  ts AS TO_TIMESTAMP_LTZ(millis, 3), WATERMARK FOR ts AS ts - INTERVAL '5' SECOND)
+WITH ('connector'='kafka', 'topic'='payments', 'format'='csv', 'scan.startup.mode'='earliest-offset');
+
+CREATE TABLE IF NOT EXISTS regular_join (id BIGINT, amount BIGINT, fee BIGINT) STORED AS HBASE;
+INSERT INTO regular_join SELECT o.id, amount, fee FROM flink_orders o LEFT JOIN flink_payments p ON o.id = p.id;
+
+CREATE TABLE IF NOT EXISTS interval_join (id BIGINT, fee BIGINT)
+WITH ('connector'='kafka', 'topic'='interval_join', 'format'='csv', 'sink.delivery-guarantee'='exactly-once');
+CREATE STREAMJOB IF NOT EXISTS interval_join AS ("
+  INSERT INTO interval_join SELECT o.id, fee FROM flink_orders o JOIN flink_payments p
+  ON o.id = p.id AND p.ts BETWEEN o.ts AND o.ts + INTERVAL '2' SECOND");
+START STREAMJOB interval_join;
+
+CREATE TABLE IF NOT EXISTS running_sum (id BIGINT, total BIGINT)
+WITH ('connector'='filesystem', 'path'='running_sum', 'format'='csv', 'sink.rolling-policy.rollover-interval'='3 s');
+INSERT INTO running_sum SELECT id, sum(amount) OVER (PARTITION BY customer ORDER BY ts) FROM flink_orders;
+
+-- Slipstream, on the same topics.
 CREATE STREAM IF NOT EXISTS orders (id BIGINT, customer STRING, amount BIGINT, millis BIGINT)
 TBLPROPERTIES ('topic'='orders', 'timefield'='millis', 'transwarp.consumer.auto.offset.reset'='earliest');
 CREATE STREAM IF NOT EXISTS payments (id BIGINT, fee BIGINT, millis BIGINT)
@@ -48,27 +73,3 @@ INSERT INTO map_join SELECT /*+ MAPJOIN(rates) */ id, rate FROM orders JOIN rate
 
 CREATE TABLE IF NOT EXISTS lookup_join (id BIGINT, rate BIGINT) TBLPROPERTIES ('millrace.roll.interval.ms'='3000');
 INSERT INTO lookup_join SELECT /*+ GLKJOIN(keyed_rates) */ id, rate FROM orders JOIN keyed_rates ON amount % 10 = digit;
-
--- Flink SQL, on the same topics.
-CREATE TABLE IF NOT EXISTS flink_orders (
-  id BIGINT, customer STRING, amount BIGINT, millis BIGINT,
-  ts AS TO_TIMESTAMP_LTZ(millis, 3), WATERMARK FOR ts AS ts - INTERVAL '5' SECOND)
-WITH ('connector'='kafka', 'topic'='orders', 'format'='csv', 'scan.startup.mode'='earliest-offset');
-CREATE TABLE IF NOT EXISTS flink_payments (
-  id BIGINT, fee BIGINT, millis BIGINT,
-  ts AS TO_TIMESTAMP_LTZ(millis, 3), WATERMARK FOR ts AS ts - INTERVAL '5' SECOND)
-WITH ('connector'='kafka', 'topic'='payments', 'format'='csv', 'scan.startup.mode'='earliest-offset');
-
-CREATE TABLE IF NOT EXISTS regular_join (id BIGINT, amount BIGINT, fee BIGINT) STORED AS HBASE;
-INSERT INTO regular_join SELECT o.id, amount, fee FROM flink_orders o LEFT JOIN flink_payments p ON o.id = p.id;
-
-CREATE TABLE IF NOT EXISTS interval_join (id BIGINT, fee BIGINT)
-WITH ('connector'='kafka', 'topic'='interval_join', 'format'='csv', 'sink.delivery-guarantee'='exactly-once');
-CREATE STREAMJOB IF NOT EXISTS interval_join AS ("
-  INSERT INTO interval_join SELECT o.id, fee FROM flink_orders o JOIN flink_payments p
-  ON o.id = p.id AND p.ts BETWEEN o.ts AND o.ts + INTERVAL '2' SECOND");
-START STREAMJOB interval_join;
-
-CREATE TABLE IF NOT EXISTS running_sum (id BIGINT, total BIGINT)
-WITH ('connector'='filesystem', 'path'='running_sum', 'format'='csv', 'sink.rolling-policy.rollover-interval'='3 s');
-INSERT INTO running_sum SELECT id, sum(amount) OVER (PARTITION BY customer ORDER BY ts) FROM flink_orders;

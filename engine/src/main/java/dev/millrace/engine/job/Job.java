@@ -195,7 +195,7 @@ public final class Job {
 
     /** The cause of its latest restart. */
     public Optional<String> lastRestart() {
-        return flink.lastFailure().map(FlinkCluster.Failure::cause);
+        return flink.lastFailure().map(this::explain);
     }
 
     /** The same, if this has not returned it before, and the cluster answers. */
@@ -207,7 +207,11 @@ public final class Job {
             return Optional.empty();
         }
         restart.ifPresent(failure -> reportedFailureMillis = failure.epochMillis());
-        return restart.map(FlinkCluster.Failure::cause);
+        return restart.map(this::explain);
+    }
+
+    private String explain(FlinkCluster.Failure failure) {
+        return CheckpointFailures.explain(failure.cause(), snapshots.directory());
     }
 
     /** Keeps its position and state. */
