@@ -1,4 +1,8 @@
 package dev.millrace.core.batch;
+import dev.millrace.core.value.Text;
+import java.math.BigDecimal;
+import java.util.Map;
+import java.util.List;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Wide decimals, arrays, maps and structs, each boxed. */
 public final class ObjectVector extends Vector {
-    private static final long TYPICAL_BYTES = 64;
+    private static final long BOX_BYTES = 24;
+private static final long ENTRY_BYTES = 48;
+private static final int SAMPLED_ROWS = 16;
 
     private @Nullable Object[] values;
 
@@ -44,7 +50,23 @@ public final class ObjectVector extends Vector {
 
     @Override
     public long byteSize() {
-        return TYPICAL_BYTES * size;
+        int samples = Math.min(size, SAMPLED_ROWS);
+        long bytes = 0;
+        for (int sample = 0; sample < samples; sample++) {
+            bytes += byteSize(values[(int) ((long) sample * size / samples)]);
+        }
+        return samples == 0 ? 0 : bytes * size / samples;
+    }
+
+    private static long byteSize(@Nullable Object value) {
+        if (value instanceof List<?> list) {
+            return ENTRY_BYTES + list.stream().mapToLong(ObjectVector::byteSize).sum();
+        } else if (value instanceof Map<?, ?> map) {
+            return ENTRY_BYTES + map.entrySet().stream().mapToLong(entry -> ENTRY_BYTES + byteSize(entry.getKey()) + byteSize(entry.getValue())).sum();
+        } else if (value instanceof Text text) {
+            return ENTRY_BYTES + text.length();
+        }
+        return value instanceof BigDecimal ? BOX_BYTES + ENTRY_BYTES : BOX_BYTES;
     }
 
     @Override

@@ -8,7 +8,7 @@ import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Secrets;
 import dev.millrace.engine.cluster.FlinkCluster;
 import dev.millrace.engine.cluster.FlinkJob;
-import dev.millrace.operator.state.StateGauge;
+import dev.millrace.operator.task.StateGauge;
 import dev.millrace.operator.task.Activity;
 import dev.millrace.operator.task.ProblemWriterOperator;
 import dev.millrace.operator.window.Watermarks;

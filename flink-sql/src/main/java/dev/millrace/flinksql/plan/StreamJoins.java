@@ -1,4 +1,5 @@
 package dev.millrace.flinksql.plan;
+import org.apache.calcite.rel.core.JoinRelType;
 
 import dev.millrace.core.batch.Changes;
 import dev.millrace.expression.Expr;
@@ -89,12 +90,29 @@ record StreamJoins(Lowering lowering, Dimensions dimensions) {
         RelNode input = join.getInput(side);
         Changes changes = Rels.changes(input);
         int[] keys = terms.keys(side).stream().mapToInt(Integer::intValue).toArray();
-        List<Integer> uniqueKey = JavaConverters.seqAsJavaList(join.getUpsertKeys(input, keys)).stream()
-                .filter(key -> changes.hasKinds() && key.length > 0)
+        List<List<Integer>> claimed = JavaConverters.seqAsJavaList(join.getUpsertKeys(input, keys)).stream()
+                .filter(key -> key.length > 0)
                 .map(Rels::list)
-                .min(Comparator.<List<Integer>>comparingInt(List::size).thenComparing(Object::toString))
-                .orElse(List.of());
-        return new JoinInput(Rels.held(input), terms.keys(side), changes, uniqueKey);
+                .toList();
+        return new JoinInput(Rels.held(input), terms.keys(side), changes, uniqueKey(input, changes, claimed));
+    }
+
+    /**
+     * Flink's planner claims keys that its operators do not always honour. A top-N moves a row to its new place before it
+     * withdraws it from the old, and two padded rows of a full join can both have NULL for a key. Retractions come with
+     * all their values, so they are matched on every claimed column, or on the whole row.
+     */
+    private static List<Integer> uniqueKey(RelNode input, Changes changes, List<List<Integer>> claimed) {
+        if (changes == Changes.UPSERT) {
+            return claimed.stream()
+                    .min(Comparator.<List<Integer>>comparingInt(List::size).thenComparing(Object::toString))
+                    .orElse(List.of());
+        }
+        boolean padsBothSides = Rels.topDown(List.of(input)).stream()
+                .anyMatch(node -> node instanceof StreamPhysicalJoin below && below.getJoinType() == JoinRelType.FULL);
+        return changes == Changes.APPEND || padsBothSides
+                ? List.of()
+                : claimed.stream().flatMap(List::stream).distinct().sorted().toList();
     }
 
     private @Nullable Expr condition(CommonPhysicalJoin join, JoinTerms terms) {

@@ -102,7 +102,7 @@ public final class WindowState {
         spillIfLarge();
     }
 
-    private void spillIfLarge() {
+    public void spillIfLarge() {
         if (runner.memoryBytes() > budget.getAsLong()) {
             changeTo(new SpilledWindows(pages, journal, this::pass, context));
         }

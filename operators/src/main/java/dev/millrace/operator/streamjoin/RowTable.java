@@ -1,4 +1,6 @@
 package dev.millrace.operator.streamjoin;
+import java.util.HashMap;
+import java.util.Map;
 
 import dev.millrace.operator.streamjoin.PageLog.Page;
 import java.util.function.Consumer;
@@ -17,13 +19,18 @@ final class RowTable {
     static final int NONE = ChainIndex.NONE;
 
     private static final int AMENDMENT_BYTES = 3 * Integer.BYTES;
-    private static final int SLICE_STEP = 0x9E3779B9;
+    private static final long PILE_BYTES = 1 << 20;
+private static final int SLICE_STEP = 0x9E3779B9;
 
     private final Side side;
     private final PageLog log;
     private final ChainIndex byKey = new ChainIndex();
     private final ChainIndex byIdentity = new ChainIndex();
     private final Row cursor;
+
+/** By record, its last amendment, while they pile up. */
+private final Map<Integer, Integer> amendments = new HashMap<>();
+
     private long horizon;
     private long rows;
     private long deadBytes;
@@ -108,14 +115,30 @@ final class RowTable {
         Page page = log.pageOf(address);
         applyCounts(page, address, copies, matches);
         if (log.offset(address) < page.saved) {
-            int amendment = log.allocate(AMENDMENT_BYTES);
+            int amendment = placeOfAmendment(address);
             Page last = log.pageOf(amendment);
             int at = log.offset(amendment);
             Row.setIntAt(last.bytes, at, -address);
             Row.setIntAt(last.bytes, at + Integer.BYTES, copies);
             Row.setIntAt(last.bytes, at + 2 * Integer.BYTES, matches);
-            noteDead(last, AMENDMENT_BYTES);
         }
+    }
+
+    /** A hot key can amend each of its rows for every row of a batch. Once amendments pile up, unsaved ones are reused. */
+    private int placeOfAmendment(int address) {
+        boolean piledUp = deadBytes > PILE_BYTES && 2 * deadBytes > log.memoryBytes();
+        int earlier = piledUp || !amendments.isEmpty() ? amendments.getOrDefault(address, NONE) : NONE;
+        if (earlier != NONE && earlier >= log.floor() && log.offset(earlier) >= log.pageOf(earlier).saved) {
+            return earlier;
+        }
+        int amendment = log.allocate(AMENDMENT_BYTES);
+        noteDead(log.pageOf(amendment), AMENDMENT_BYTES);
+        if (piledUp) {
+            amendments.put(address, amendment);
+        } else if (!amendments.isEmpty()) {
+            amendments.clear();
+        }
+        return amendment;
     }
 
     /** The index of one kind of link, for reading ahead. */

@@ -9,7 +9,6 @@ import dev.millrace.operator.exchange.Progress;
 import dev.millrace.operator.exchange.SenderProgress;
 import dev.millrace.operator.flow.JoinStage;
 import dev.millrace.operator.state.MemoryBudget;
-import dev.millrace.operator.state.StateGauge;
 import dev.millrace.operator.state.StateSize;
 import dev.millrace.operator.streamjoin.JoinHost;
 import dev.millrace.operator.streamjoin.StreamJoiner;

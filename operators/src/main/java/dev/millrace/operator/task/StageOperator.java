@@ -9,7 +9,6 @@ import dev.millrace.operator.flow.Stage;
 import dev.millrace.operator.journal.PageStore;
 import dev.millrace.operator.journal.WindowState;
 import dev.millrace.operator.state.MemoryBudget;
-import dev.millrace.operator.state.StateGauge;
 import dev.millrace.operator.state.StateSize;
 import dev.millrace.operator.table.JoinedTables;
 import java.util.List;
@@ -25,6 +24,11 @@ import org.jspecify.annotations.Nullable;
 /** Runs one subtask of a stage. Its checkpoint is the journal and the number of the last window fired. */
 @SuppressWarnings("NullAway.Init")
 public final class StageOperator extends FlowOperator {
+    /** A column of a window's rows is one array, so past this it spills whatever the heap. */
+    private static final long MAX_MEMORY_BYTES = 1L << 30;
+
+    private static final long BUDGET_CHECK_MILLIS = 1000;
+
     private final Stage stage;
     private final int senders;
 
@@ -45,10 +49,11 @@ public final class StageOperator extends FlowOperator {
     public void initializeState(StateInitializationContext state) throws Exception {
         progress = new SenderProgress(senders);
         openFlows(List.of(stage.flow()));
-        memory = MemoryBudget.PROCESS.claim();
+        MemoryBudget.Share share = MemoryBudget.PROCESS.claim();
+memory = share;
         gauge = new StateGauge(getRuntimeContext());
         PageStore pages = new KeyedPageStore(this, state.getKeyedStateStore());
-        windows = new WindowState(stage.operation(), pages, subtask(), parallelism(), memory::bytes, sink(0), context);
+        windows = new WindowState(stage.operation(), pages, subtask(), parallelism(), () -> Math.min(share.bytes(), MAX_MEMORY_BYTES), sink(0), context);
         lastFired = state.getOperatorStateStore()
                 .getUnionListState(new ListStateDescriptor<>("last-fired", LongSerializer.INSTANCE));
         if (state.isRestored()) {
@@ -60,7 +65,12 @@ public final class StageOperator extends FlowOperator {
     }
 
     @Override
-    public void processElement(StreamRecord<Parcel> record) {
+    public void open() {
+scheduleBudgetCheck();
+}
+
+@Override
+public void processElement(StreamRecord<Parcel> record) {
         if (record.getValue() instanceof Parcel.Rows rows) {
             windows.accept(rows.port(), rows.stamp(), rows.batch());
         } else {
@@ -69,6 +79,21 @@ public final class StageOperator extends FlowOperator {
                 notifyProgress(common);
             });
         }
+        reportSize();
+    }
+
+    /** Its share shrinks when other jobs start, also while no row comes. The task fails if a check throws. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void scheduleBudgetCheck() {
+        long now = getProcessingTimeService().getCurrentProcessingTime();
+        getProcessingTimeService().registerTimer(now + BUDGET_CHECK_MILLIS, time -> {
+            windows.spillIfLarge();
+            reportSize();
+            scheduleBudgetCheck();
+        });
+    }
+
+    private void reportSize() {
         StateSize size = windows.size();
         requireNonNull(memory).use(size.memoryBytes());
         gauge.report(size);

@@ -19,7 +19,7 @@ import dev.millrace.operator.flow.Routing;
 import dev.millrace.operator.join.JoinKind;
 import dev.millrace.operator.key.KeyGroups;
 import dev.millrace.operator.state.MemoryBudget;
-import dev.millrace.operator.state.StateGauge;
+import dev.millrace.operator.task.StateGauge;
 import dev.millrace.operator.state.StateSize;
 import dev.millrace.operator.table.JoinedTables;
 import dev.millrace.operator.task.JoinOperator;

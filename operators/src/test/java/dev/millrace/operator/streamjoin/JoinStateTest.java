@@ -137,6 +137,26 @@ class JoinStateTest {
     }
 
     @Test
+    void aFrequentKeysCountsTakeLittleRoomWithinOneBatch() {
+        long[] peak = {0};
+        subtasks = new JoinSubtasks(regular(JoinKind.LEFT, APPEND, RETRACT), PAGE_BYTES, JobClock.MACHINE, rows -> {
+            results += rows.size();
+            peak[0] = Math.max(peak[0], subtasks.size().memoryBytes());
+        });
+        subtasks.accept(0, rows(0, 2000, value -> row(7, value)));
+        subtasks.checkpoint();
+        subtasks.accept(1, rows(0, 400, value -> row(7, value, INSERT)));
+        subtasks.restore(2);
+        results = 0;
+        subtasks.accept(1, rows(0, 400, value -> row(7, value, DELETE)));
+        subtasks.settle();
+
+        // Every pair is withdrawn, and then each left row is padded: the counts came through the checkpoint.
+        assertThat(results).isEqualTo(400 * 2000 + 2000);
+        assertThat(peak[0]).isLessThan(3_000_000);
+    }
+
+    @Test
     void anIntervalJoinReadsOnlyRowsNearItsBounds() {
         start(interval(JoinKind.INNER, -5, 0), 0, JobClock.MACHINE);
         subtasks.accept(0, rows(0, 20_000, millis -> row(7, 1000L * millis)));

@@ -1,4 +1,6 @@
-package dev.millrace.operator.state;
+package dev.millrace.operator.task;
+
+import dev.millrace.operator.state.StateSize;
 
 import java.util.Map;
 import org.apache.flink.api.common.accumulators.LongCounter;
