@@ -1,5 +1,4 @@
 package dev.millrace.engine;
-import dev.millrace.core.language.Dialect;
 
 import dev.millrace.catalog.Catalog;
 import dev.millrace.catalog.Database;
@@ -7,6 +6,7 @@ import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.ObjectName;
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.language.Dialect;
 import dev.millrace.engine.job.JobSupervisor;
 import dev.millrace.engine.storage.StoredData;
 import dev.millrace.engine.storage.SystemDatabase;

@@ -199,7 +199,8 @@ record JobStatements(Namespace names, JobSupervisor jobs, Consumer<String> notic
         List<StoredJob> named = started().stream()
                 .filter(job -> nameOrId.equalsIgnoreCase(job.statement().name()))
                 .toList();
-        return named.isEmpty() && find(nameOrId).isEmpty() ? jobs.all().stream()
+        return named.isEmpty() && find(nameOrId).isEmpty()
+                ? jobs.all().stream()
                         .filter(job -> job.id().equalsIgnoreCase(nameOrId))
                         .toList()
                 : named;

@@ -1,21 +1,21 @@
 package dev.millrace.core.batch;
-import dev.millrace.core.value.Text;
-import java.math.BigDecimal;
-import java.util.Map;
-import java.util.List;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.core.type.Storage;
 import dev.millrace.core.value.BoxedOrder;
+import dev.millrace.core.value.Text;
+import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Wide decimals, arrays, maps and structs, each boxed. */
 public final class ObjectVector extends Vector {
     private static final long BOX_BYTES = 24;
-private static final long ENTRY_BYTES = 48;
-private static final int SAMPLED_ROWS = 16;
+    private static final long ENTRY_BYTES = 48;
+    private static final int SAMPLED_ROWS = 16;
 
     private @Nullable Object[] values;
 
@@ -62,7 +62,10 @@ private static final int SAMPLED_ROWS = 16;
         if (value instanceof List<?> list) {
             return ENTRY_BYTES + list.stream().mapToLong(ObjectVector::byteSize).sum();
         } else if (value instanceof Map<?, ?> map) {
-            return ENTRY_BYTES + map.entrySet().stream().mapToLong(entry -> ENTRY_BYTES + byteSize(entry.getKey()) + byteSize(entry.getValue())).sum();
+            return ENTRY_BYTES
+                    + map.entrySet().stream()
+                            .mapToLong(entry -> ENTRY_BYTES + byteSize(entry.getKey()) + byteSize(entry.getValue()))
+                            .sum();
         } else if (value instanceof Text text) {
             return ENTRY_BYTES + text.length();
         }

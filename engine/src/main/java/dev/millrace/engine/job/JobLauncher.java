@@ -346,7 +346,10 @@ public final class JobLauncher implements AutoCloseable {
 
     private Snapshots snapshots(StoredJob stored) {
         Settings settings = new Settings(stored.statement().settings());
-        return new Snapshots(CheckpointLogin.open(stored.origin().checkpointRoot(), settings), stored.origin().key(), home);
+        return new Snapshots(
+                CheckpointLogin.open(stored.origin().checkpointRoot(), settings),
+                stored.origin().key(),
+                home);
     }
 
     private static String name(StoredJob stored) {

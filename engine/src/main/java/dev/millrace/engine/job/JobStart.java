@@ -46,7 +46,7 @@ final class JobStart {
         StoredJob fresh;
         if (known == null) {
             fresh = launcher.prepare(id, statement, blueprint, from, Optional.empty());
-} else if (statement.name() == null) {
+        } else if (statement.name() == null) {
             change.ifPresent(what -> JobChanges.requireConsent(known, statement, what));
             fresh = replace(known, id, from, false);
             notices.accept("Job " + known.id() + " cannot resume, so it starts afresh.");
@@ -111,7 +111,8 @@ final class JobStart {
     private StoredJob replace(StoredJob known, String id, From from, boolean keepsPosition) {
         jobs.live(known, settings).ifPresent(Job::stop);
         StoredJob old = latest(known);
-        Optional<Predecessor> predecessor = keepsPosition ? Optional.of(launcher.predecessor(old)) : launcher.predecessorIfIntact(old, notices);
+        Optional<Predecessor> predecessor =
+                keepsPosition ? Optional.of(launcher.predecessor(old)) : launcher.predecessorIfIntact(old, notices);
         StoredJob fresh = launcher.prepare(id, statement, blueprint, from, predecessor.filter(unused -> keepsPosition));
         try {
             if (keepsPosition) {

@@ -28,11 +28,11 @@ record Positions(boolean bounded, JobStatement.From from) {
     }
 
     /** The same, with no FROM. */
-Positions asDeclared() {
-return new Positions(bounded, JobStatement.From.WHERE_IT_STOPPED);
-}
+    Positions asDeclared() {
+        return new Positions(bounded, JobStatement.From.WHERE_IT_STOPPED);
+    }
 
-/** Fails if the feed's system cannot be reached. */
+    /** Fails if the feed's system cannot be reached. */
     static void check(Feed feed) {
         try (Feed.Survey survey = feed.survey()) {
             Map<Integer, Long> unused = survey.endPositions();

@@ -1,7 +1,4 @@
 package dev.millrace.engine.job;
-import java.util.stream.IntStream;
-import org.apache.flink.util.FileUtils;
-import org.apache.flink.core.fs.Path;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,6 +12,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.util.FileUtils;
 
 /**
  * A job that is not running, and whose place another takes. What it wrote up to its last checkpoint is published and
@@ -32,7 +32,8 @@ record Predecessor(StoredJob job, Blueprint blueprint, SavedState saved, Snapsho
             for (int stream : readersOf(source).stream().limit(1).toList()) {
                 Path stored = new Path(own.scan(blueprint.sources().get(stream).scan()));
                 Path inherited = new Path(tables.scan(source.scan()));
-                if (stored.getFileSystem().exists(stored) && !inherited.getFileSystem().exists(inherited)) {
+                if (stored.getFileSystem().exists(stored)
+                        && !inherited.getFileSystem().exists(inherited)) {
                     FileUtils.copy(stored, inherited, false);
                 }
             }
@@ -40,16 +41,20 @@ record Predecessor(StoredJob job, Blueprint blueprint, SavedState saved, Snapsho
     }
 
     /** A successor's inputs, moved to where this job stopped in each topic that both read. */
-    Map<String, StoredJob.Input> handOver(Blueprint successor, Map<String, StoredJob.Input> fresh, Consumer<String> notices) throws IOException {
+    Map<String, StoredJob.Input> handOver(
+            Blueprint successor, Map<String, StoredJob.Input> fresh, Consumer<String> notices) throws IOException {
         List<PartitionState> partitions = saved.partitions();
         Map<String, StoredJob.Input> inputs = new LinkedHashMap<>(fresh);
         for (Blueprint.Source source : successor.sources()) {
             StoredJob.Input input = requireNonNull(fresh.get(source.input()));
             Map<Integer, Long> positions = new HashMap<>();
             for (int stream : readersOf(source)) {
-                StoredJob.Input before = requireNonNull(job.origin().inputs().get(blueprint.sources().get(stream).input()));
+                StoredJob.Input before = requireNonNull(job.origin()
+                        .inputs()
+                        .get(blueprint.sources().get(stream).input()));
                 if (JobChanges.isSameCluster(before.brokers(), input.brokers())) {
-                    reached(stream, before, partitions).forEach((partition, position) -> positions.merge(partition, position, Math::min));
+                    reached(stream, before, partitions)
+                            .forEach((partition, position) -> positions.merge(partition, position, Math::min));
                 }
             }
             if (positions.isEmpty()) {
@@ -65,20 +70,23 @@ record Predecessor(StoredJob job, Blueprint blueprint, SavedState saved, Snapsho
     private List<Integer> readersOf(Blueprint.Source source) {
         List<Blueprint.Source> sources = blueprint.sources();
         List<Integer> readers = IntStream.range(0, sources.size())
-                .filter(stream -> source.topic() != null && source.topic().equals(sources.get(stream).topic()))
+                .filter(stream -> source.topic() != null
+                        && source.topic().equals(sources.get(stream).topic()))
                 .boxed()
                 .toList();
-        List<Integer> namesakes = readers.stream().filter(stream -> sources.get(stream).input().equals(source.input())).toList();
+        List<Integer> namesakes = readers.stream()
+                .filter(stream -> sources.get(stream).input().equals(source.input()))
+                .toList();
         return namesakes.isEmpty() ? readers : namesakes;
     }
 
     /** Does for its targets what a recovery and a clean stop would. */
     void settle(Target problems) throws IOException {
         // Its other targets were settled before its table was dropped.
-if (job.hasLostTarget()) {
-return;
-}
-List<Target> targets = blueprint.targets();
+        if (job.hasLostTarget()) {
+            return;
+        }
+        List<Target> targets = blueprint.targets();
         for (int position = 0; position < targets.size(); position++) {
             settle(targets.get(position), JobAssembly.writerUid(position));
         }

@@ -1,8 +1,8 @@
 package dev.millrace.flinksql.plan;
-import java.util.stream.IntStream;
 
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;

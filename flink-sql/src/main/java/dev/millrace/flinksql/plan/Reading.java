@@ -12,7 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param loadsFirst whether the job's other streams wait for its loaded positions
  */
 public record Reading(
-        @Nullable Connected table, TableSource.Scan scan, boolean ends, boolean updates, boolean loadsFirst, Duration watermarkDelay) {
+        @Nullable Connected table,
+        TableSource.Scan scan,
+        boolean ends,
+        boolean updates,
+        boolean loadsFirst,
+        Duration watermarkDelay) {
     public String name() {
         return table == null ? "VALUES" : table.table().name();
     }

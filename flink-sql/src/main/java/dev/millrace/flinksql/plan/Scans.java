@@ -53,7 +53,9 @@ final class Scans {
 
     /** The source leaves out rows that are too late for all of a stream's windows, so other uses get their own. */
     private record Stream(
-            Reading reading, int scannedColumns, @Nullable BatchFunction computed,
+            Reading reading,
+            int scannedColumns,
+            @Nullable BatchFunction computed,
             @Nullable Expr time,
             String timeName,
             UnaryOperator<Flow> start,
@@ -143,7 +145,7 @@ final class Scans {
                 stream.time(),
                 stream.timeName(),
                 List.copyOf(stream.windows()),
-stream.reading().updates() ? stream.scannedColumns() : SourceStream.NO_KINDS);
+                stream.reading().updates() ? stream.scannedColumns() : SourceStream.NO_KINDS);
     }
 
     private Stream ofTable(RelNode rel, Leaf leaf) {
@@ -165,7 +167,15 @@ stream.reading().updates() ? stream.scannedColumns() : SourceStream.NO_KINDS);
                         : String.join(", ", leaf.scan().getRowType().getFieldNames()))
                 + (timed ? "; event time from " + timeName : "") + (loadsFirst ? "; loads first)" : ")"));
         return new Stream(
-                new Reading(source.connected, source.scan(), source.source.ends(), source.source.changes().hasKinds(), loadsFirst, leaf.delay()), scanned.size(), split.added(),
+                new Reading(
+                        source.connected,
+                        source.scan(),
+                        source.source.ends(),
+                        source.source.changes().hasKinds(),
+                        loadsFirst,
+                        leaf.delay()),
+                scanned.size(),
+                split.added(),
                 timed ? millis(split.outputs().get(leaf.timeColumn())) : null,
                 timeName,
                 next -> Expressions.project(
@@ -197,7 +207,10 @@ stream.reading().updates() ? stream.scannedColumns() : SourceStream.NO_KINDS);
         };
         lowering.stages.describeOurs("Values");
         return new Stream(
-                new Reading(null, scan, true, false, false, Duration.ZERO), 0, null, null,
+                new Reading(null, scan, true, false, false, Duration.ZERO),
+                0,
+                null,
+                null,
                 "",
                 UnaryOperator.identity(),
                 new ArrayList<>(),

@@ -1,5 +1,4 @@
 package dev.millrace.flinksql.plan;
-import org.apache.calcite.rel.core.JoinRelType;
 
 import dev.millrace.core.batch.Changes;
 import dev.millrace.expression.Expr;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.flink.table.api.config.ExecutionConfigOptions;
 import org.apache.flink.table.planner.hint.StateTtlHint;
 import org.apache.flink.table.planner.plan.nodes.exec.spec.IntervalJoinSpec;

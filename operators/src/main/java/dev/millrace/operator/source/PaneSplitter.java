@@ -1,7 +1,7 @@
 package dev.millrace.operator.source;
-import dev.millrace.core.batch.Changes;
 
 import dev.millrace.core.batch.Batch;
+import dev.millrace.core.batch.Changes;
 import dev.millrace.core.batch.LongVector;
 import dev.millrace.core.connect.Findings;
 import dev.millrace.core.connect.ProblemKind;
@@ -123,7 +123,7 @@ final class PaneSplitter {
                         + ", so it may have missed its windows or partners";
                 findings.overrule(row, ProblemKind.LATE, reason);
             } else if (!timeless) {
-latest = Math.max(latest, time);
+                latest = Math.max(latest, time);
             }
             long closedUpTo = late ? watermark : Watermarks.NONE;
             if (part == null || part.stamp.time() != span.start() || part.stamp.closedUpTo() != closedUpTo) {

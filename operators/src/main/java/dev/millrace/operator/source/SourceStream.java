@@ -22,10 +22,11 @@ public record SourceStream(
         @Nullable Expr eventTime,
         String timeName,
         List<WindowGrid> windows,
-int kindColumn) implements Serializable {
+        int kindColumn)
+        implements Serializable {
     public static final int NO_KINDS = -1;
 
-/** Whether its rows have a time. If not, the watermark does not wait for it. */
+    /** Whether its rows have a time. If not, the watermark does not wait for it. */
     boolean isTimed() {
         return eventTime != null || !windows.isEmpty();
     }

@@ -68,17 +68,15 @@ final class Timekeeper {
         long watermark =
                 restored.stream().mapToLong(PartitionState::watermark).max().orElse(Watermarks.NONE);
 
-        
-
         progress = new Progress(watermark, spec.now(), 0, false);
-Map<PartitionId, PartitionState> all = new HashMap<>();
+        Map<PartitionId, PartitionState> all = new HashMap<>();
         for (int stream = 0; stream < spec.streams().size(); stream++) {
             Surveyor.byId(stream, spec.streams().get(stream).access().startPositions())
                     .forEach((id, position) -> all.put(id, unread(id, position)));
         }
         restored.forEach(state -> all.put(state.id(), state));
         progress = new Progress(watermark, progress.resumedAt(), 0, areLoaded(all.values()));
-assign(all.values());
+        assign(all.values());
         reconsider();
     }
 
@@ -210,8 +208,7 @@ assign(all.values());
     }
 
     private void advance(long watermark, long probeReached) {
-        boolean loaded = progress.loaded()
-                || areLoaded(partitions.values());
+        boolean loaded = progress.loaded() || areLoaded(partitions.values());
         Progress next =
                 new Progress(Math.max(watermark, progress.watermark()), progress.resumedAt(), probeReached, loaded);
         if (!next.equals(progress)) {
@@ -221,10 +218,10 @@ assign(all.values());
     }
 
     private boolean areLoaded(Collection<PartitionState> states) {
-return states.stream().allMatch(state -> spec.isLoaded(state.id(), state.position()));
-}
+        return states.stream().allMatch(state -> spec.isLoaded(state.id(), state.position()));
+    }
 
-private PartitionState unread(PartitionId id, long position) {
+    private PartitionState unread(PartitionId id, long position) {
         return new PartitionState(
                 id.stream(),
                 id.partition(),

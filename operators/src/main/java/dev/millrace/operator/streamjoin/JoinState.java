@@ -82,12 +82,12 @@ final class JoinState {
     /** After some changes: frees dead rows, keeps within the budget, and writes pages ahead of the next barrier. */
     void tidy() {
         long unsavedBytes = 0;
-long largest = Math.max(host.memoryBytes().getAsLong() / 2, MAX_UNSAVED_BYTES);
-for (GroupState group : groups) {
-for (int port = 0; port < 2; port++) {
+        long largest = Math.max(host.memoryBytes().getAsLong() / 2, MAX_UNSAVED_BYTES);
+        for (GroupState group : groups) {
+            for (int port = 0; port < 2; port++) {
                 ResidentRows rows = group.resident(port);
                 // Spilling takes as much memory again, so no one group may fill the budget first.
-if (rows != null && (rows.isFull() || rows.table().memoryBytes() > largest)) {
+                if (rows != null && (rows.isFull() || rows.table().memoryBytes() > largest)) {
                     group.spill(clock);
                 } else if (rows != null) {
                     rows.compactIfWasteful(0);

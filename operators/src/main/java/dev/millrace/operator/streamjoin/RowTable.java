@@ -1,8 +1,8 @@
 package dev.millrace.operator.streamjoin;
-import java.util.HashMap;
-import java.util.Map;
 
 import dev.millrace.operator.streamjoin.PageLog.Page;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
@@ -20,7 +20,7 @@ final class RowTable {
 
     private static final int AMENDMENT_BYTES = 3 * Integer.BYTES;
     private static final long PILE_BYTES = 1 << 20;
-private static final int SLICE_STEP = 0x9E3779B9;
+    private static final int SLICE_STEP = 0x9E3779B9;
 
     private final Side side;
     private final PageLog log;
@@ -28,8 +28,8 @@ private static final int SLICE_STEP = 0x9E3779B9;
     private final ChainIndex byIdentity = new ChainIndex();
     private final Row cursor;
 
-/** By record, its last amendment, while they pile up. */
-private final Map<Integer, Integer> amendments = new HashMap<>();
+    /** By record, its last amendment, while they pile up. */
+    private final Map<Integer, Integer> amendments = new HashMap<>();
 
     private long horizon;
     private long rows;

@@ -50,10 +50,17 @@ public final class StageOperator extends FlowOperator {
         progress = new SenderProgress(senders);
         openFlows(List.of(stage.flow()));
         MemoryBudget.Share share = MemoryBudget.PROCESS.claim();
-memory = share;
+        memory = share;
         gauge = new StateGauge(getRuntimeContext());
         PageStore pages = new KeyedPageStore(this, state.getKeyedStateStore());
-        windows = new WindowState(stage.operation(), pages, subtask(), parallelism(), () -> Math.min(share.bytes(), MAX_MEMORY_BYTES), sink(0), context);
+        windows = new WindowState(
+                stage.operation(),
+                pages,
+                subtask(),
+                parallelism(),
+                () -> Math.min(share.bytes(), MAX_MEMORY_BYTES),
+                sink(0),
+                context);
         lastFired = state.getOperatorStateStore()
                 .getUnionListState(new ListStateDescriptor<>("last-fired", LongSerializer.INSTANCE));
         if (state.isRestored()) {
@@ -66,11 +73,11 @@ memory = share;
 
     @Override
     public void open() {
-scheduleBudgetCheck();
-}
+        scheduleBudgetCheck();
+    }
 
-@Override
-public void processElement(StreamRecord<Parcel> record) {
+    @Override
+    public void processElement(StreamRecord<Parcel> record) {
         if (record.getValue() instanceof Parcel.Rows rows) {
             windows.accept(rows.port(), rows.stamp(), rows.batch());
         } else {

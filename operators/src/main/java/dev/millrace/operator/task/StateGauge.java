@@ -1,7 +1,6 @@
 package dev.millrace.operator.task;
 
 import dev.millrace.operator.state.StateSize;
-
 import java.util.Map;
 import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.api.common.functions.RuntimeContext;

@@ -90,7 +90,7 @@ class TimekeeperTest implements Timekeeper.Surroundings {
         answerSurvey(Map.of(FIRST, 20L, SECOND, 10L, third, 9L), Map.of(third, 4L));
         timekeeper.tick();
 
-        assertThat(watermark()).isEqualTo(Watermarks.NONE);
+        assertThat(sent).noneMatch(Signal.Advance.class::isInstance);
         assertThat(last(Signal.Assign.class).partitions())
                 .map(PartitionState::id, PartitionState::position)
                 .containsExactly(tuple(third, 4L));

@@ -63,7 +63,8 @@ record SharedScan(Definition.Stream stream, Plan.@Nullable EventTime eventTime, 
                     streams.decoder(stream, columns, Map.of()),
                     null,
                     "the message's timestamp",
-                    windows, SourceStream.NO_KINDS);
+                    windows,
+                    SourceStream.NO_KINDS);
         }
         Expr time = eventTime
                 .epochMillis()
@@ -74,7 +75,8 @@ record SharedScan(Definition.Stream stream, Plan.@Nullable EventTime eventTime, 
                 streams.decoder(stream, columns, eventTime.timePatterns()),
                 time,
                 eventTime.name(),
-                windows, SourceStream.NO_KINDS);
+                windows,
+                SourceStream.NO_KINDS);
     }
 
     /** Gives each scan its own columns. */

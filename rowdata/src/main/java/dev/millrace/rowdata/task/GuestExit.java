@@ -29,7 +29,7 @@ public final class GuestExit extends AbstractStreamOperator<Parcel> implements O
     private transient GuestProgress progress;
     private transient long watermark;
     private transient boolean sendScheduled;
-private transient boolean inUpdate;
+    private transient boolean inUpdate;
 
     /** {@code inputs} counts those of Flink's operator. */
     public GuestExit(int inputs, List<LogicalType> types, boolean withKinds) {
