@@ -48,7 +48,7 @@ final class OutcomeDisplay {
         } else if (result instanceof Result.Started started) {
             startedJobs.put(started.job().id(), started.job());
             if (outcome.notices().isEmpty()) {
-                Console.tell("Started job " + started.job().id() + ".");
+                Console.tell("Started job " + started.job().label() + ".");
             }
             noteReader();
         } else if (result instanceof Result.Ended ended) {
@@ -103,9 +103,9 @@ final class OutcomeDisplay {
         job.uncleanStop()
                 .ifPresent(
                         cause -> Console.tell(
-                                "Job " + job.id() + " stopped without a last checkpoint: " + cause
+                                "Job " + job.label() + " stopped without a last checkpoint: " + cause
                                         + "\n  Run it again to resume from the one before. Until then, Hive and Spark do not see its latest rows."));
-        tellProblems("Job " + job.id(), job.problems());
+        tellProblems("Job " + job.label(), job.problems());
     }
 
     private void tellProblems(String reader, ProblemCounts problems) {

@@ -110,7 +110,7 @@ record ChangeStatements(Namespace names, StoredData data, FiniteRows finite) {
                             || data.forReading(table, names.state().settings())
                                     .hasLogs(job.origin().key()))) {
                 throw new MillraceException(
-                        "cannot overwrite " + table.name() + " from itself while job " + job.id()
+                        "cannot overwrite " + table.name() + " from itself while job " + job.label()
                                 + " writes it or has not stopped cleanly",
                         "First run STOP STREAMJOB " + job.id()
                                 + ". If it failed or was killed, resume it before that.");

@@ -78,6 +78,11 @@ public final class Job {
         return stored.id();
     }
 
+    /** What messages call it: its name if it has one, else its id. */
+    public String label() {
+        return stored.label();
+    }
+
     /** Its statement, with secrets masked. */
     public String sql() {
         return Secrets.maskText(stored.statement().text());

@@ -92,7 +92,7 @@ final class JobChanges {
 
     private static MillraceException changed(StoredJob job, String change) {
         return new MillraceException(
-                "job " + job.id() + " cannot resume, because of a change to " + change,
+                "job " + job.label() + " cannot resume, because of a change to " + change,
                 "Undo the change to resume it. " + HOW_TO_REPLACE);
     }
 

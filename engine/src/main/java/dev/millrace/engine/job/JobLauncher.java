@@ -353,6 +353,6 @@ public final class JobLauncher implements AutoCloseable {
     }
 
     private static String name(StoredJob stored) {
-        return "job " + stored.id();
+        return "job " + stored.label();
     }
 }

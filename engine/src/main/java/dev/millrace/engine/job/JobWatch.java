@@ -37,7 +37,7 @@ public final class JobWatch {
         if (job.status() != Job.Status.FINISHED) {
             throw job.failure()
                     .orElseGet(() -> new MillraceException(
-                            "job " + job.id() + " was stopped before its end",
+                            "job " + job.label() + " was stopped before its end",
                             "Run the same statement again to go on from where it stopped."));
         }
     }
@@ -60,14 +60,14 @@ public final class JobWatch {
                 if (changed) {
                     MillraceException failure = job.failure().orElseThrow();
                     failures.add(failure);
-                    warnings.accept("Job " + job.id() + " has failed.");
+                    warnings.accept("Job " + job.label() + " has failed.");
                 }
                 yield false;
             }
             case UNREACHABLE -> {
                 if (changed) {
                     warnings.accept(
-                            "The cluster of job " + job.id() + " does not answer. The job may still be running.");
+                            "The cluster of job " + job.label() + " does not answer. The job may still be running.");
                 }
                 yield true;
             }
@@ -93,7 +93,7 @@ public final class JobWatch {
             return;
         }
         if (state.size().unbounded() && state.size().spilledBytes() > 0 && outgrown.add(job)) {
-            warnings.accept("The state of job " + job.id() + " has outgrown memory: " + state.describe());
+            warnings.accept("The state of job " + job.label() + " has outgrown memory: " + state.describe());
         }
     }
 
@@ -104,7 +104,7 @@ public final class JobWatch {
             checkedNanos.put(job, now);
             job.newRestart()
                     .ifPresent(cause -> warnings.accept(
-                            "Job " + job.id() + " restarts from its last checkpoint after a failure: " + cause));
+                            "Job " + job.label() + " restarts from its last checkpoint after a failure: " + cause));
             tellOfGrowth(job);
         }
     }

@@ -96,7 +96,7 @@ record Placement(Clusters clusters, boolean sandbox) {
         } catch (MillraceException e) {
             throw new MillraceException(
                     null,
-                    "job " + job.id() + " may still be running: " + e.getMessage(),
+                    "job " + job.label() + " may still be running: " + e.getMessage(),
                     "Try again when the cluster can be reached. If it is gone for good, first run SET "
                             + SettingKeys.LOST_FLINK_ADDRESS.key() + "=" + address + ".",
                     e);

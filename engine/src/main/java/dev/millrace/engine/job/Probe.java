@@ -48,11 +48,11 @@ final class Probe {
     }
 
     private void await(Job job) {
-        await("job " + job.id(), () -> isAcknowledgedBy(job.writers()), () -> {
+        await("job " + job.label(), () -> isAcknowledgedBy(job.writers()), () -> {
             boolean ended = job.hasEnded();
             Optional<MillraceException> failure = ended
                     ? job.failure()
-                    : job.newRestart().map(cause -> new MillraceException("job " + job.id() + " failed: " + cause));
+                    : job.newRestart().map(cause -> new MillraceException("job " + job.label() + " failed: " + cause));
             if (failure.isPresent()) {
                 throw failure.get();
             }

@@ -109,7 +109,7 @@ final class Snapshots {
                 || wereDeleted(job.attempt())
                 || latest.map(Snapshot::number).orElse(0L) < job.checkpoint()) {
             throw new MillraceException(
-                    "the latest checkpoint of job " + job.id() + " is missing from " + directory,
+                    "the latest checkpoint of job " + job.label() + " is missing from " + directory,
                     "Going on without it would repeat rows. Put it back. " + JobChanges.HOW_TO_REPLACE);
         }
         return latest;

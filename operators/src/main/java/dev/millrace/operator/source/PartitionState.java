@@ -4,6 +4,7 @@ import dev.millrace.core.value.Text;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
+import java.util.zip.CRC32C;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
@@ -31,7 +32,7 @@ public record PartitionState(
 
     /** The form in which checkpoints hold it. */
     public static final class Serializer implements SimpleVersionedSerializer<PartitionState> {
-        /** Version 2 adds the bookmark, which is all the bytes after those of version 1. */
+        /** Version 2 adds the bookmark and then a checksum, which Flink's own metadata lacks. */
         private static final int VERSION = 2;
 
         @Override
@@ -41,7 +42,7 @@ public record PartitionState(
 
         @Override
         public byte[] serialize(PartitionState state) {
-            return ByteBuffer.allocate(2 * Integer.BYTES
+            ByteBuffer out = ByteBuffer.allocate(3 * Integer.BYTES
                             + 4 * Long.BYTES
                             + state.bookmark().length())
                     .putInt(state.stream())
@@ -50,8 +51,14 @@ public record PartitionState(
                     .putLong(state.latest())
                     .putLong(state.activeAt())
                     .putLong(state.watermark())
-                    .put(state.bookmark().toByteArray())
-                    .array();
+                    .put(state.bookmark().toByteArray());
+            return out.putInt(checksum(out.array(), out.position())).array();
+        }
+
+        private static int checksum(byte[] bytes, int length) {
+            CRC32C sum = new CRC32C();
+            sum.update(bytes, 0, length);
+            return (int) sum.getValue();
         }
 
         @Override
@@ -61,6 +68,10 @@ public record PartitionState(
                         "the checkpoint has positions of version " + version + ", which this release cannot read");
             }
             ByteBuffer in = ByteBuffer.wrap(bytes);
+            int end = version == 1 ? bytes.length : bytes.length - Integer.BYTES;
+            if (version > 1 && (end < 0 || in.getInt(end) != checksum(bytes, end))) {
+                throw new IOException("the checkpoint is damaged: a position fails its checksum");
+            }
             return new PartitionState(
                     in.getInt(),
                     in.getInt(),
@@ -68,7 +79,7 @@ public record PartitionState(
                     in.getLong(),
                     in.getLong(),
                     in.getLong(),
-                    new Text(bytes, in.position(), bytes.length));
+                    new Text(bytes, in.position(), end));
         }
     }
 }
