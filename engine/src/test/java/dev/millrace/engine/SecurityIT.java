@@ -78,7 +78,7 @@ class SecurityIT extends JobFixture {
     @Order(1)
     void aKdcThatCannotBeFoundOrReachedIsNamed() throws IOException {
         try (User user = user();
-                ServerSocket silent = new ServerSocket(0, 5, InetAddress.getByName("127.0.0.1"))) {
+                ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
             String login = gssapi("ingest");
             user.run("SET " + Kerberos.CONFIGURATION + "=" + directory.resolve("absent.conf"));
             assertThat(refusal(user, broker.sasl, login)).contains("absent.conf does not exist");
@@ -238,6 +238,7 @@ class SecurityIT extends JobFixture {
             Thread.sleep(TICKET_LIFE.toMillis());
             realm.start();
             Thread.sleep(TICKET_LIFE.toMillis());
+            sendAndFind(user, sent);
             user.crashAndResume(1);
             sendAndFind(user, sent);
         }

@@ -15,6 +15,8 @@ import org.apache.hadoop.security.UserGroupInformation;
 /** Keytab logins as the clients of HDFS and HBase need them. Each is made once, and kept for the life of the process. */
 public final class HadoopLogin {
     private static final Map<Kerberos, UserGroupInformation> USERS = new HashMap<>();
+    private static final String AUTHENTICATION = "hadoop.security.authentication";
+    private static final String KERBEROS = "kerberos";
     private static final String NAME_NODE_PRINCIPAL = "dfs.namenode.kerberos.principal";
 
     private HadoopLogin() {}
@@ -41,7 +43,9 @@ public final class HadoopLogin {
     public static void configure(Configuration client, Kerberos kerberos) {
         if (!kerberos.hasKeytab()) {
             // Once any table has logged in, Hadoop would refuse every cluster that has no Kerberos.
-            client.setBoolean("ipc.client.fallback-to-simple-auth-allowed", true);
+            if (!KERBEROS.equalsIgnoreCase(client.get(AUTHENTICATION))) {
+                client.setBoolean("ipc.client.fallback-to-simple-auth-allowed", true);
+            }
         } else if (client.get(NAME_NODE_PRINCIPAL) == null) {
             client.setIfUnset(NAME_NODE_PRINCIPAL + ".pattern", "*");
         }
@@ -71,7 +75,7 @@ public final class HadoopLogin {
     private static void enableSecurity() {
         if (!UserGroupInformation.isSecurityEnabled()) {
             Configuration secured = new Configuration(false);
-            secured.set("hadoop.security.authentication", "kerberos");
+            secured.set(AUTHENTICATION, KERBEROS);
             secured.set("hadoop.security.auth_to_local", "RULE:[1:$1] RULE:[2:$1] DEFAULT");
             UserGroupInformation.setConfiguration(secured);
         }

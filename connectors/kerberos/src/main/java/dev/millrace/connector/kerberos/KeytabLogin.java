@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 public final class KeytabLogin implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(KeytabLogin.class);
     private static final long SHORTEST_PAUSE_MILLIS = 500;
-    private static final long RETRY_MILLIS = 5000;
+    private static final long RETRY_MILLIS = 2000;
 
     /** A sleeping thread does not count the time for which its machine is suspended. */
     private static final long LONGEST_PAUSE_MILLIS = 30_000;

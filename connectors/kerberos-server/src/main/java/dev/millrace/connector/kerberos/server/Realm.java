@@ -40,14 +40,16 @@ public final class Realm implements AutoCloseable {
     }
 
     public static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
             return socket.getLocalPort();
         }
     }
 
     /** The principal of a user, or of a service on this machine. */
     public static String principal(String name) throws IOException {
-        String host = InetAddress.getByName(HOST).getCanonicalHostName().toLowerCase(Locale.ROOT);
+        String host = InetAddress.getByAddress(new byte[] {127, 0, 0, 1})
+                .getCanonicalHostName()
+                .toLowerCase(Locale.ROOT);
         return name + (SERVICES.contains(name) ? "/" + host : "") + "@" + NAME;
     }
 
