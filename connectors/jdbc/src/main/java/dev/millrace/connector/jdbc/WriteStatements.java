@@ -15,16 +15,21 @@ import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The statements that write one table, on one connection. */
 final class WriteStatements {
     private static final String NO_MATCHING_CONSTRAINT = "42P10";
+    private static final Set<Integer> STRING_TYPES =
+            Set.of(Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY);
 
     private final JdbcTable table;
     private final List<Integer> primaryKey;
@@ -32,6 +37,7 @@ final class WriteStatements {
     private final List<Integer> all;
     private final List<String> names;
     private final List<Parameter> parameters = new ArrayList<>();
+    private @Nullable Set<Integer> textKeys;
 
     WriteStatements(JdbcTable table, List<Integer> primaryKey, Connection connection) throws SQLException {
         this.table = table;
@@ -60,12 +66,39 @@ final class WriteStatements {
 
     /** With a primary key, a row replaces the one with its key in place. */
     void insert(Batch rows, int[] chosen) throws SQLException {
-        execute(insertion(), all, rows, chosen);
+        execute(insertion(), all, Set.of(), rows, chosen);
     }
 
     void delete(Batch rows, int[] chosen) throws SQLException {
+        if (chosen.length == 0) {
+            return;
+        }
         String condition = keyNames().map(name -> name + " = ?").collect(Collectors.joining(" AND "));
-        execute("DELETE FROM " + table.quoted() + " WHERE " + condition, primaryKey, rows, chosen);
+        execute("DELETE FROM " + table.quoted() + " WHERE " + condition, primaryKey, textKeys(), rows, chosen);
+    }
+
+    /**
+     * The key's columns that are strings in MySQL, which would compare them with a number as DOUBLE and so match other
+     * keys. The rest keep their numbers, since BIT takes text for bytes. Asking needs no privilege that DELETE does not.
+     */
+    private Set<Integer> textKeys() throws SQLException {
+        if (textKeys == null) {
+            Set<Integer> found = new HashSet<>();
+            if (table.dialect() == Dialect.MYSQL) {
+                try (PreparedStatement describing = connection.prepareStatement(
+                                "SELECT " + keyNames().collect(Collectors.joining(", ")) + " FROM " + table.quoted()
+                                        + " LIMIT 0");
+                        ResultSet none = describing.executeQuery()) {
+                    for (int part = 0; part < primaryKey.size(); part++) {
+                        if (STRING_TYPES.contains(none.getMetaData().getColumnType(part + 1))) {
+                            found.add(primaryKey.get(part));
+                        }
+                    }
+                }
+            }
+            textKeys = found;
+        }
+        return textKeys;
     }
 
     /** Has the server check the table, the columns, the key and the privileges, and writes nothing. */
@@ -150,7 +183,8 @@ final class WriteStatements {
                 table.dialect(), table.columns().getTypeAt(parameters.size()), actual, typeName, table.zone()));
     }
 
-    private void execute(String sql, List<Integer> columns, Batch rows, int[] chosen) throws SQLException {
+    private void execute(String sql, List<Integer> columns, Set<Integer> asText, Batch rows, int[] chosen)
+            throws SQLException {
         if (chosen.length == 0) {
             return;
         }
@@ -158,7 +192,11 @@ final class WriteStatements {
             for (int row : chosen) {
                 int index = 1;
                 for (int column : columns) {
-                    parameters.get(column).bind(statement, index++, rows.column(column), row);
+                    if (asText.contains(column)) {
+                        parameters.get(column).bindAsText(statement, index++, rows.column(column), row);
+                    } else {
+                        parameters.get(column).bind(statement, index++, rows.column(column), row);
+                    }
                 }
                 statement.addBatch();
             }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.connector.jdbc.server.DatabaseServer;
 import dev.millrace.connector.jdbc.server.TestDatabases;
+import dev.millrace.core.batch.Changes;
 import dev.millrace.core.connect.Lookup;
 import dev.millrace.core.connect.Target;
 import java.io.IOException;
@@ -74,6 +75,25 @@ class MySqlIT extends JdbcContract {
                 "a BOOLEAN, b DECIMAL(20, 0), c FLOAT, d DOUBLE, e DECIMAL(9, 2), f DATE, g TIME(3), h TIMESTAMP(6), i TIMESTAMP(3),"
                         + " j BYTES, k STRING, l STRING, m INT, n BOOLEAN, o STRING, `p``?{` TINYINT",
                 "1|18446744073709551615|1.5|0.1|-325|-354285|3600500|1710037800000001|1710037800000000|raw|[\"é\"]|y|2024|1|林夏|9");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            VARCHAR(30)|BIGINT|9007199254740993|9007199254740992
+            VARBINARY(30)|BIGINT|9007199254740993|9007199254740992
+            VARCHAR(30)|DECIMAL(18, 0)|9007199254740993|9007199254740992
+            BIGINT|BIGINT|9007199254740993|9007199254740992
+            BIT(8)|INT|5|53
+            """)
+    void aDeleteRemovesOnlyItsOwnKey(String actual, String declared, String deleted, String kept) throws IOException {
+        sql(
+                "CREATE TABLE t (id " + actual + " PRIMARY KEY, n INT)",
+                "INSERT INTO t VALUES (" + deleted + ", 1), (" + kept + ", 2)");
+        Declared table = declare("id " + declared + ", n INT", FIRST);
+        try (Target.Writer writer = table.writer()) {
+            table.write(writer, deleted + "|1|" + Changes.DELETE);
+        }
+        assertThat(server.query(database, "SELECT n FROM t")).containsExactly("2");
     }
 
     @Test

@@ -70,6 +70,16 @@ public final class Parameter {
         }
     }
 
+    /** Binds an integer or a decimal as the text that a text column holds for it, and anything else as usual. */
+    public void bindAsText(PreparedStatement statement, int index, Vector values, int row) throws SQLException {
+        Object box = values.boxed(row);
+        if (box == null || array || !element.is(LogicalTypeFamily.EXACT_NUMERIC)) {
+            bind(statement, index, values, row);
+        } else {
+            statement.setString(index, flink(box).toString());
+        }
+    }
+
     /** PostgreSQL names an array type after its element's, with an underscore before it. */
     private String elementTypeName() {
         return typeName.substring(typeName.indexOf('_') + 1);
