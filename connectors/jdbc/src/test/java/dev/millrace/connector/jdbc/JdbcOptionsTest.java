@@ -70,9 +70,27 @@ class JdbcOptionsTest {
             jdbc:mysql://(host=a,port=1,password=x)/shop|a
             jdbc:postgresql://[::1]:5433/shop|[::1]
             jdbc:postgresql:shop|localhost
+            jdbc:postgresql://localhost/shop?host=a,b|localhost a b
+            jdbc:postgresql:shop?ssl=false&PGHOST=a|localhost a
+            jdbc:mysql:///shop?%68ost=a|localhost a
+            jdbc:mysql://a,(host=localhost,port=1),address=(HOST=b)(port=2)/shop|a localhost b
+            jdbc:mysql://(host=localhost,socksProxyHost=a)/shop?socksProxyHost=b|localhost a b
+            jdbc:mysql://localhost/shop?trustCertificateKeyStoreUrl=file:///keys|localhost
+            jdbc:mysql://localhost/shop?trustCertificateKeyStoreUrl=file:/keys|localhost
             """)
     void everyHostOfAUrlIsKnown(String url, String hosts) {
         assertThat(new JdbcConnector().hosts(declare("url", url).table())).containsExactly(hosts.split(" "));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            jdbc:postgresql://localhost/shop?service=a|the one that service leads to
+            jdbc:mysql://localhost/?trustCertificateKeyStoreUrl=http://a/k|the one that trustCertificateKeyStoreUrl leads to
+            jdbc:mysql://localhost/?clientCertificateKeyStoreUrl=file://a/k|the one that clientCertificateKeyStoreUrl leads to
+            jdbc:mysql://a,u:p@localhost/shop|the one before the url's @
+            """)
+    void aHostThatCannotBeNamedIsDescribed(String url, String description) {
+        assertThat(new JdbcConnector().hosts(declare("url", url).table())).containsExactly("localhost", description);
     }
 
     private static LookupTable.Cache cache(String... options) {

@@ -33,7 +33,7 @@ record CdcOptions(
         boolean namesZone,
         boolean skipsTruncates,
         long maxRetries) {
-    private static final String JDBC_PREFIX = "jdbc.properties.";
+    static final String JDBC_PREFIX = "jdbc.properties.";
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
     private static final Duration HEARTBEAT = Duration.ofSeconds(30);
     private static final Duration LONGEST_WAIT = Duration.ofDays(1);

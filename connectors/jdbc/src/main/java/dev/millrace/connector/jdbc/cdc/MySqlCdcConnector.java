@@ -4,6 +4,8 @@ import dev.millrace.connector.flink.DeclaredTable;
 import dev.millrace.connector.flink.FlinkConnector;
 import dev.millrace.connector.flink.TableSource;
 import dev.millrace.connector.flink.WithOptions;
+import dev.millrace.connector.jdbc.database.PropertyHosts;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -33,7 +35,14 @@ public final class MySqlCdcConnector implements FlinkConnector {
 
     @Override
     public List<String> hosts(DeclaredTable table) {
-        return List.of(new WithOptions(table).required("hostname").strip());
+        List<String> hosts = new ArrayList<>(
+                List.of(new WithOptions(table).required("hostname").strip()));
+        new TreeMap<>(table.options()).forEach((key, value) -> {
+            if (key.startsWith(CdcOptions.JDBC_PREFIX)) {
+                hosts.addAll(PropertyHosts.of(key.substring(CdcOptions.JDBC_PREFIX.length()), value));
+            }
+        });
+        return hosts;
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -20,7 +21,9 @@ public record JdbcUrl(Dialect dialect, String text) implements Serializable {
     private static final Pattern PARTS =
             Pattern.compile("jdbc:[\\w:+]*?:(?://(?:([^?]*)@)?([^/?]*)/?|(?!.*//))([^?;&=]*).*", Pattern.DOTALL);
     private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[[\\w:.%]+]|[\\w.-]*)(?::(\\d{1,5}))?");
-    private static final Pattern NAMED_HOST = Pattern.compile("\\bhost\\s*=\\s*([\\w.:-]+)");
+    private static final Pattern BETWEEN_HOSTS = Pattern.compile(",(?![^()]*\\))");
+    private static final Pattern HOST_BY_PROPERTIES = Pattern.compile("(?i)(?:address\\s*=\\s*)?\\((.*)\\)");
+    private static final Pattern ENDS_A_HOST = Pattern.compile("[,/#(]");
 
     public static JdbcUrl parse(String url) {
         String text = url.strip();
@@ -42,33 +45,33 @@ public record JdbcUrl(Dialect dialect, String text) implements Serializable {
 
     /** Each as {@code host:port}. */
     public List<String> addresses() {
-        String hosts = part(2);
-        if (hosts.contains("(")) {
-            return NAMED_HOST
-                    .matcher(hosts)
-                    .results()
-                    .map(named -> named.group(1) + ":"
-                            + parameter("port")
-                                    .map(port -> port.split("\\D", -1)[0])
-                                    .orElse("" + dialect.defaultPort()))
-                    .toList();
-        }
         List<String> addresses = new ArrayList<>();
-        for (String address : hosts.split(",", -1)) {
+        for (String address : BETWEEN_HOSTS.split(part(2), -1)) {
+            Matcher named = HOST_BY_PROPERTIES.matcher(address.strip());
             Matcher parts = HOST_AND_PORT.matcher(address.strip());
-            if (!parts.matches()) {
+            if (named.matches()) {
+                addresses.add(address(hostProperty(named.group(1), "host"), hostProperty(named.group(1), "port")));
+            } else if (parts.matches()) {
+                addresses.add(address(parts.group(1), Objects.toString(parts.group(2), "")));
+            } else {
                 return List.of();
             }
-            addresses.add((parts.group(1).isEmpty() ? "localhost" : parts.group(1)) + ":"
-                    + Objects.toString(parts.group(2), "" + dialect.defaultPort()));
         }
         return addresses;
     }
 
+    /** All that the driver may connect to, with those that {@link PropertyHosts} finds. */
     public List<String> hosts() {
-        return addresses().stream()
-                .map(address -> address.substring(0, address.lastIndexOf(':')))
-                .toList();
+        List<String> hosts = new ArrayList<>();
+        addresses().forEach(address -> hosts.add(address.substring(0, address.lastIndexOf(':'))));
+        // The driver would find hosts in what looks like a user and a password, which must not be shown.
+        if (ENDS_A_HOST.matcher(part(1)).find()) {
+            hosts.add("the one before the url's @");
+        }
+        String query = text.contains("?") ? text.substring(text.indexOf('?') + 1) : "";
+        Stream.concat(properties(part(2), "[(),]"), properties(query, "&"))
+                .forEach(property -> hosts.addAll(PropertyHosts.of(property.getKey(), property.getValue())));
+        return hosts.stream().distinct().toList();
     }
 
     public Optional<String> parameter(String name) {
@@ -96,6 +99,26 @@ public record JdbcUrl(Dialect dialect, String text) implements Serializable {
     @Override
     public String toString() {
         return dialect.urlPrefix() + "//" + String.join(",", addresses()) + "/" + part(3);
+    }
+
+    private String address(String host, String port) {
+        return (host.isEmpty() ? "localhost" : host) + ":" + (port.isEmpty() ? "" + dialect.defaultPort() : port);
+    }
+
+    private static String hostProperty(String properties, String name) {
+        return properties(properties, "[(),]")
+                .filter(property -> property.getKey().equalsIgnoreCase(name))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse("");
+    }
+
+    private static Stream<Map.Entry<String, String>> properties(String list, String separator) {
+        return Stream.of(list.split(separator, -1))
+                .map(pair -> pair.split("=", 2))
+                .filter(pair -> pair.length == 2)
+                .map(pair ->
+                        Map.entry(decoded(pair[0]).strip(), decoded(pair[1]).strip()));
     }
 
     private String part(int group) {

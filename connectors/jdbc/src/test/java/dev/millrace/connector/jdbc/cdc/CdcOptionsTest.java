@@ -41,6 +41,12 @@ class CdcOptionsTest {
     }
 
     @Test
+    void knowsTheHostsInTheDriversProperties() {
+        assertThat(connector.hosts(table(Map.of("hostname", "localhost", "jdbc.properties.socksProxyHost", "a"))))
+                .containsExactly("localhost", "a");
+    }
+
+    @Test
     void tellsOfOptionsThatHaveNoEffect() {
         connector.check(
                 table(Map.of(
