@@ -44,6 +44,14 @@ class FlinkDefinitionsIT {
     }
 
     @Test
+    void anOptionThatLikeWouldOverwriteKeepsItsSecret() {
+        assertThat(user.error(
+                        "CREATE TABLE b WITH ('properties.ssl.key.password' = 'new') LIKE orders (INCLUDING ALL)"))
+                .contains("already exists an option")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
     void definitionsLastAndTheSameOneAgainIsANotice() {
         String view = "CREATE VIEW recent (shop, `at`, blank) AS SELECT Shop, placed, '' FROM orders;";
         user.run(view);

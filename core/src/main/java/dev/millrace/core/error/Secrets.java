@@ -25,7 +25,7 @@ public final class Secrets {
 
     private static final String BLANKS = "(?:\\s|--[^\\n]*+|//[^\\n]*+|/\\*.*?\\*/)*+";
     private static final Pattern AFTER_KEY = Pattern.compile(
-            "`?+(\\\\*+['\"])?+" + BLANKS + "([=:]++)?+\\s*+(?:" + BLANKS + "(\\\\*+['\"]))?", Pattern.DOTALL);
+            "`?+(\\\\*+['\"])?+" + BLANKS + "([=:]++|->)?+\\s*+(?:" + BLANKS + "(\\\\*+['\"]))?", Pattern.DOTALL);
     private static final Pattern AFTER_VALUE = Pattern.compile(BLANKS + "(?:[,);]|\\z)", Pattern.DOTALL);
     private static final Pattern SET_BEFORE = Pattern.compile("(?i)\\bset\\s+(?:\\w+:)?\\z");
     private static final int SET_LOOK_BACK = 200;
@@ -87,7 +87,11 @@ public final class Secrets {
         String quote = gap.group(3);
         int start = gap.end();
         int end = start;
-        if (quote != null && (assigned || quotedKey)) {
+        if (quote != null && "->".equals(gap.group(2))) {
+            // Flink quotes an option as ['key' -> 'value'], and escapes nothing in the value.
+            int closing = text.lastIndexOf(quote + "]");
+            end = closing < start ? text.length() : closing;
+        } else if (quote != null && (assigned || quotedKey)) {
             end = closingQuote(text, start, quote, quotedKey);
         } else if (assigned && followsSet(text, keyStart)) {
             end = firstOf(text, start, ";");

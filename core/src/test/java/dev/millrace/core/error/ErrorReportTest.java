@@ -72,6 +72,12 @@ class ErrorReportTest {
     }
 
     @Test
+    void masksAnOptionAsFlinkQuotesIt() {
+        assertThat(Secrets.maskText("an option ['password' -> 'a', b']c\\'] in the base table"))
+                .isEqualTo("an option ['password' -> '******'] in the base table");
+    }
+
+    @Test
     void masksASecretThatTheMessageQuotes() {
         assertThat(report("('password' 'hunter2')", "'hunter2'", "expected = but found 'hunt...'"))
                 .doesNotContain("hunt")
