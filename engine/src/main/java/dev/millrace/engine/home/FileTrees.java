@@ -24,6 +24,19 @@ public final class FileTrees {
     /** Makes an empty directory that only its owner can enter, in place of whatever a crash left there. */
     public static void recreatePrivately(Path directory) throws IOException {
         delete(directory);
+        restrict(directory);
+    }
+
+    /** Makes a directory, if it is not there, and lets only its owner enter. */
+    public static void createPrivately(Path directory) {
+        try {
+            restrict(directory);
+        } catch (IOException e) {
+            throw new MillraceException(null, "cannot create " + directory + ": " + e, "Check its permissions.", e);
+        }
+    }
+
+    private static void restrict(Path directory) throws IOException {
         Files.createDirectories(directory);
         if (FileSystems.getDefault().supportedFileAttributeViews().contains("posix")) {
             Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx------"));

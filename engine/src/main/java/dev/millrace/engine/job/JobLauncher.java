@@ -54,6 +54,7 @@ public final class JobLauncher implements AutoCloseable {
     private final StoredData data;
     private final JobClock clock;
     private final Placement placement;
+    private final Cancellation shutdown = new Cancellation();
 
     /** Holds the snapshots of the tables that each running SELECT joins. */
     private final Path queries;
@@ -67,6 +68,10 @@ public final class JobLauncher implements AutoCloseable {
         this.queries = home.directory().resolve("queries");
         FileTrees.delete(queries);
         this.placement = new Placement(new Clusters(services, home.directory().resolve("jars")), sandbox);
+    }
+
+    Cancellation shutdown() {
+        return shutdown;
     }
 
     /** Plans a statement from the definitions that it keeps, whatever the catalog holds now. */
@@ -103,10 +108,13 @@ public final class JobLauncher implements AutoCloseable {
         snapshots.create();
         Map<String, StoredJob.Input> inputs;
         try {
+            if (statement.dialect() == Dialect.FLINK && placement.address(settings) == null) {
+                snapshots.makePrivate();
+            }
             if (continued.isPresent()) {
                 continued.get().bequeath(blueprint, snapshots.tables());
             }
-            inputs = blueprint.survey(new Positions(statement.bounded(), from), snapshots.tables());
+            inputs = shutdown.run(() -> blueprint.survey(new Positions(statement.bounded(), from), snapshots.tables()));
         } catch (IOException e) {
             snapshots.delete();
             throw FlinkFailures.explain("cannot copy the files of job " + id, e);
@@ -283,9 +291,12 @@ public final class JobLauncher implements AutoCloseable {
         JobID id = new JobID();
         Path directory = queries.resolve(id.toHexString());
         try {
+            if (placement.address(settings) == null) {
+                FileTrees.createPrivately(directory);
+            }
             Snapshots.Tables tables = new Snapshots.Tables(directory.toString());
-            Map<String, StoredJob.Input> inputs =
-                    blueprint.survey(new Positions(shape.bounded(), JobStatement.From.WHERE_IT_STOPPED), tables);
+            Map<String, StoredJob.Input> inputs = shutdown.run(
+                    () -> blueprint.survey(new Positions(shape.bounded(), JobStatement.From.WHERE_IT_STOPPED), tables));
             FlinkCluster cluster = placement.cluster(settings, settings.parallelism(), notices);
             JobContext context = new JobContext(
                     id.toHexString(),

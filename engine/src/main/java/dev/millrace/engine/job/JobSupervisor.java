@@ -29,7 +29,6 @@ public final class JobSupervisor {
     private final List<Job> jobs = new CopyOnWriteArrayList<>();
 
     private final List<StreamingQuery> queries = new CopyOnWriteArrayList<>();
-    private volatile boolean closed;
 
     public JobSupervisor(Catalog catalog, JobLauncher launcher) {
         this.catalog = catalog;
@@ -158,13 +157,11 @@ public final class JobSupervisor {
     }
 
     public boolean isClosed() {
-        return closed;
+        return launcher.shutdown().isCancelled();
     }
 
     public void requireOpen() {
-        if (closed) {
-            throw new MillraceException("Millrace is shutting down");
-        }
+        launcher.shutdown().requireNotCancelled();
     }
 
     public void close() {
@@ -193,12 +190,15 @@ public final class JobSupervisor {
     }
 
     private void end(Consumer<Job> ending) {
+        launcher.shutdown().cancel();
+        List<Job> started;
+        // A start that is under way has either given up or tracked its job by the time that it lets go.
         synchronized (this) {
-            closed = true;
+            started = List.copyOf(jobs);
         }
         try (launcher) {
             try {
-                together(jobs, ending);
+                together(started, ending);
             } finally {
                 together(queries, StreamingQuery::close);
             }

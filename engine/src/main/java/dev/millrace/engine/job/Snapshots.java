@@ -3,9 +3,11 @@ package dev.millrace.engine.job;
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.engine.cluster.FlinkFailures;
+import dev.millrace.engine.home.FileTrees;
 import dev.millrace.engine.home.Home;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
+import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -77,6 +79,13 @@ final class Snapshots {
             }
             return true;
         });
+    }
+
+    /** For copies of tables that need a password. Other file systems have their own rules of access. */
+    void makePrivate() {
+        if ("file".equals(access(directory::getFileSystem).getUri().getScheme())) {
+            FileTrees.createPrivately(new File(directory.getPath()).toPath());
+        }
     }
 
     /** A JobManager makes its submission's directory at once. If we cannot see it, the two do not share the path. */

@@ -31,6 +31,7 @@ final class FiniteScan {
     static void run(ObjectName name, TableSource.Scan scan, Decoder decoder, Path home, Consumer<Batch> consumer) {
         Path directory = home.resolve(DIRECTORY).resolve(UUID.randomUUID().toString());
         try {
+            FileTrees.createPrivately(directory);
             Access.attempt("read", name, () -> scan.prepare(directory.toString()));
             read(scan.feed(directory.toString()), messages -> consumer.accept(decode(name, decoder, messages)));
         } finally {

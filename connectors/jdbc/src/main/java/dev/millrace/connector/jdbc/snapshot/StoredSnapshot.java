@@ -15,9 +15,14 @@ import org.jspecify.annotations.Nullable;
 public record StoredSnapshot(String directory, List<DataType> types) implements Serializable {
     public static final int PARTITION = 0;
 
-    /** The content's note may hold what belongs to exactly these rows, such as a place in a log. */
+    /** The content's note may hold what belongs to exactly these rows, such as a place in a log. An interrupt ends it at the next batch. */
     public void write(BatchFile.Content content) throws IOException {
-        file().write(content);
+        file().write(batches -> content.writeTo(batch -> {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new MillraceException("the snapshot was interrupted");
+            }
+            batches.accept(batch);
+        }));
     }
 
     public BatchFile.Summary summary() {

@@ -50,6 +50,22 @@ class StoredSnapshotTest {
                 .hasMessageContaining("damaged");
     }
 
+    @Test
+    void anInterruptEndsItAtTheNextBatch() {
+        try {
+            assertThatThrownBy(() -> new StoredSnapshot(directory.toString(), TYPES).write(batches -> {
+                        batches.accept(rows(0, 1));
+                        Thread.currentThread().interrupt();
+                        batches.accept(rows(1, 2));
+                        return new byte[0];
+                    }))
+                    .hasMessageContaining("interrupted");
+        } finally {
+            Thread.interrupted();
+        }
+        assertThat(directory).isEmptyDirectory();
+    }
+
     private static Batch rows(long start, long end) {
         return Batch.ofRows(
                 TYPES, LongStream.range(start, end).mapToObj(List::of).toList());
