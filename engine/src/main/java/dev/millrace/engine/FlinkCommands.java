@@ -1,7 +1,8 @@
 package dev.millrace.engine;
 
+import dev.millrace.catalog.Definition;
+import dev.millrace.catalog.FlinkSchema;
 import dev.millrace.catalog.StoredJob;
-import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.language.Dialect;
 import dev.millrace.engine.job.JobSupervisor;
 import dev.millrace.engine.query.FlinkQueries;
@@ -10,7 +11,9 @@ import dev.millrace.engine.storage.StoredData;
 import dev.millrace.flinksql.plan.FlinkPlan;
 import dev.millrace.flinksql.session.FlinkCommand;
 import dev.millrace.sql.ParsedStatement;
+import dev.millrace.sql.Spellings;
 import dev.millrace.sql.tree.Statement;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -30,7 +33,7 @@ record FlinkCommands(Namespace names, StoredData data, JobSupervisor jobs, JobSt
         } else if (command instanceof FlinkCommand.Show show) {
             return Result.Rows.ofStrings(show.columns(), show.rows());
         } else if (command instanceof FlinkCommand.Create create) {
-            boolean unused = definitions().create(create);
+            definitions().create(create);
         } else if (command instanceof FlinkCommand.Alter alter) {
             definitions().alter(alter);
         } else if (command instanceof FlinkCommand.Drop drop) {
@@ -42,27 +45,52 @@ record FlinkCommands(Namespace names, StoredData data, JobSupervisor jobs, JobSt
     }
 
     private StoredJob.Statement job(FlinkCommand.Insert insert, ParsedStatement parsed) {
+        List<String> tables = insert.definitions().stream()
+                .flatMap(
+                        table -> Stream.of(table.name().database(), table.name().name()))
+                .toList();
+        List<String> columns = insert.definitions().stream()
+                .flatMap(FlinkCommands::spelledColumns)
+                .toList();
         return starts.statement(
                 Dialect.FLINK,
-                parsed,
+                Spellings.keptIn(parsed, tables, columns),
                 insert.targets().get(0),
                 insert.definitions(),
                 insert.plan().ends());
     }
 
-    /** Run again, it resumes its job if there is one, and never fills the table a second time. */
+    /** In the letter case of their declaration. */
+    private static Stream<String> spelledColumns(Definition definition) {
+        if (definition instanceof Definition.FlinkTable table) {
+            return table.schema().fields().stream().map(FlinkSchema.Field::name);
+        }
+        return definition instanceof Definition.FlinkView view ? view.columnNames().stream() : Stream.empty();
+    }
+
+    /**
+     * The table is stored after its job, so no crash leaves one that nothing fills. Run again, the statement resumes its
+     * job if there is one, and never fills the table a second time.
+     */
     private Result createAs(FlinkCommand.Create create, StoredJob.Statement statement) {
-        if (definitions().create(create)) {
+        if (definitions().admit(create)) {
+            Result result;
             try {
-                return starts.start(statement);
-            } catch (MillraceException e) {
-                if (!jobs.isClosed() && !isKnown(statement)) {
-                    definitions().remove(create.definition().name());
+                result = starts.start(statement);
+            } catch (RuntimeException e) {
+                if (!jobs.isClosed() && isKnown(statement)) {
+                    definitions().store(create);
                 }
                 throw e;
             }
+            definitions().store(create);
+            return result;
+        } else if (isKnown(statement)) {
+            return starts.start(statement);
         }
-        return isKnown(statement) ? starts.start(statement) : Result.DONE;
+        notices.accept("No job was started, since the table exists. To run this query, write INSERT INTO "
+                + create.definition().name() + " before it, or drop the table first.");
+        return Result.DONE;
     }
 
     private boolean isKnown(StoredJob.Statement statement) {

@@ -17,8 +17,14 @@ import java.util.function.Consumer;
  * temporary one lives in the session, and hides a durable one of the same name.
  */
 record FlinkDefinitions(Namespace names, StoredData data, DropStatements drops, Consumer<String> notices) {
-    /** Returns whether it is new. */
-    boolean create(FlinkCommand.Create create) {
+    void create(FlinkCommand.Create create) {
+        if (admit(create)) {
+            store(create);
+        }
+    }
+
+    /** Checks a definition, and returns whether it is new. */
+    boolean admit(FlinkCommand.Create create) {
         Definition.Flink definition = create.definition();
         ObjectName name = definition.name();
         SystemDatabase.requireWritable(name.database(), null);
@@ -29,12 +35,15 @@ record FlinkDefinitions(Namespace names, StoredData data, DropStatements drops, 
             return false;
         }
         check(definition);
-        if (create.temporary()) {
-            temporary().put(name, definition);
-        } else {
-            names.catalog().add(definition);
-        }
         return true;
+    }
+
+    void store(FlinkCommand.Create admitted) {
+        if (admitted.temporary()) {
+            temporary().put(admitted.definition().name(), admitted.definition());
+        } else {
+            names.catalog().add(admitted.definition());
+        }
     }
 
     void alter(FlinkCommand.Alter alter) {
@@ -73,13 +82,6 @@ record FlinkDefinitions(Namespace names, StoredData data, DropStatements drops, 
         SystemDatabase.requireWritable(name.database(), null);
         if (temporary().remove(name) == null) {
             drops.dropAll(List.of(found.get()));
-        }
-    }
-
-    /** Takes back what {@link #create} has just made. */
-    void remove(ObjectName name) {
-        if (temporary().remove(name) == null) {
-            names.catalog().remove(name);
         }
     }
 

@@ -55,8 +55,10 @@ record DialectRule(Lexemes tokens, Declarations declarations) {
         if (tokens.has(kind, "view")) {
             return isFlinkQuery(true);
         }
-        int like = indexOf("like");
-        return tokens.has(kind, "table") && (tokens.declaresOptions() || (like >= 0 && isFlinks(like + 1)));
+        int like = indexOf("like|select|values");
+        // In a query, LIKE compares strings.
+        return tokens.has(kind, "table")
+                && (tokens.declaresOptions() || (tokens.has(like, "like") && isFlinks(like + 1)));
     }
 
     /** @param otherwise the answer for a query that has neither tables nor a target */

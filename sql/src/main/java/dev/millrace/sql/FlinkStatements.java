@@ -27,7 +27,7 @@ final class FlinkStatements {
         Statement statement;
         if (tokens.has(0, "reset")) {
             statement = reset(tokens, text);
-        } else if (tokens.size() == 4 && tokens.has(0, "set") && isSetting(tokens)) {
+        } else if (isSetting(tokens) && !usesEscapes(text, span)) {
             Lexeme key = tokens.get(1);
             statement =
                     new Statement.SetValue(key.unquoted(), tokens.get(3).unquoted(), text.span(key.start(), key.end()));
@@ -70,12 +70,20 @@ final class FlinkStatements {
     private static boolean isSetting(Lexemes tokens) {
         String key = tokens.get(1).text();
         String value = tokens.get(3).text();
-        return key.startsWith("'")
+        return tokens.size() == 4
+                && tokens.has(0, "set")
+                && key.startsWith("'")
                 && key.contains(".")
                 && !key.startsWith("'hivevar:")
                 && tokens.has(2, "=")
                 && tokens.isWellQuoted()
                 && value.startsWith("'");
+    }
+
+    /** A backslash in SET is Slipstream's escape, unless only Flink's rules pair the quotes. */
+    private static boolean usesEscapes(FlinkText text, Span span) {
+        return text.text().contains("\\")
+                && Lexemes.scanWithEscapes(span.script().text(), span.start()).isWellQuoted();
     }
 
     private static Statement reset(Lexemes tokens, FlinkText text) {

@@ -39,8 +39,13 @@ final class Lexemes {
         if (flink.wellQuoted) {
             return flink;
         }
-        Lexemes slipstream = new Lexemes(text, from, true);
+        Lexemes slipstream = scanWithEscapes(text, from);
         return slipstream.wellQuoted ? slipstream : flink;
+    }
+
+    /** Scans by Slipstream's rules. */
+    static Lexemes scanWithEscapes(String text, int from) {
+        return new Lexemes(text, from, true);
     }
 
     /** Whether only blanks stand between a line end and this offset. */

@@ -87,6 +87,7 @@ class DialectChoiceTest {
                 "CREATE TABLE t (a INT) ROW FORMAT SERDE 'x' WITH SERDEPROPERTIES ('a' = 'b')",
                 "CREATE TABLE t AS WITH x AS (SELECT * FROM f) SELECT * FROM x",
                 "CREATE STREAM t AS SELECT * FROM f",
+                "CREATE TABLE t AS SELECT a FROM s r WHERE a LIKE r.rule.pat",
                 "SELECT 1",
                 "SELECT * FROM s",
                 "SELECT * FROM f, s",
@@ -192,6 +193,28 @@ class DialectChoiceTest {
                         .get(0)
                         .normalizedText())
                 .contains("'V'", "`A`", "'B'");
+    }
+
+    @Test
+    void letterCaseMakesAnotherStatementOnlyWhereItChoosesAName() {
+        assertThat(identity("SELECT p FROM f")).isNotEqualTo(identity("SELECT P FROM f"));
+        assertThat(identity("SELECT r.x FROM f")).isNotEqualTo(identity("SELECT r.X FROM f"));
+        assertThat(identity("SELECT a FROM (SELECT 1 AS a, 2 AS A FROM f)"))
+                .isNotEqualTo(identity("SELECT A FROM (SELECT 1 AS a, 2 AS A FROM f)"));
+        assertThat(identity("SELECT ABS(p), CAST(r.x AS INT), 1.5E3 FROM DB.F"))
+                .isEqualTo(identity("select abs( p ), cast(r.x as int), 1.5e3\nfrom db.f"));
+    }
+
+    @Test
+    void aBackslashInASettingEscapesIfItCan() {
+        assertThat(parse("SET 'a.b'='x\\\\y'; SET 'a.b'='it\\'s'; SET 'a.b'='x\\';y'; SET 'a.b'='C:\\'; SET 'a.b'='z'"))
+                .extracting(parsed -> ((Statement.SetValue) parsed.statement()).value())
+                .containsExactly("x\\y", "it's", "x';y", "C:\\", "z");
+    }
+
+    private static String identity(String text) {
+        return Spellings.keptIn(parse(text).get(0), List.of("db", "f"), List.of("p", "P", "r"))
+                .normalizedText();
     }
 
     private static List<ParsedStatement> parse(String text) {
