@@ -24,6 +24,7 @@ public final class JobWatch {
     private final Map<Job, Long> askedNanos = new HashMap<>();
     private final Map<Job, Job.Status> statuses = new HashMap<>();
     private final Map<Job, Long> checkedNanos = new HashMap<>();
+    private final Map<Job, String> troubles = new HashMap<>();
     private final Set<Job> outgrown = new HashSet<>();
     private final List<MillraceException> failures = new ArrayList<>();
 
@@ -84,16 +85,21 @@ public final class JobWatch {
         }
     }
 
-    private void tellOfGrowth(Job job) {
+    private void tellOfStateAndInputs(Job job) {
         StateReport state;
+        String trouble;
         try {
             state = job.state();
+            trouble = job.trouble().orElse("");
         } catch (MillraceException e) {
             // The next look at its status tells that its cluster does not answer.
             return;
         }
         if (state.size().unbounded() && state.size().spilledBytes() > 0 && outgrown.add(job)) {
             warnings.accept("The state of job " + job.label() + " has outgrown memory: " + state.describe());
+        }
+        if (!trouble.equals(troubles.put(job, trouble)) && !trouble.isEmpty()) {
+            warnings.accept("Job " + job.label() + ": " + trouble);
         }
     }
 
@@ -105,7 +111,7 @@ public final class JobWatch {
             job.newRestart()
                     .ifPresent(cause -> warnings.accept(
                             "Job " + job.label() + " restarts from its last checkpoint after a failure: " + cause));
-            tellOfGrowth(job);
+            tellOfStateAndInputs(job);
         }
     }
 }
