@@ -14,7 +14,8 @@ public record Location(FileStore store, String path) implements Serializable {
     private static final List<String> HADOOP_LIBRARIES = List.of(
             "org.apache.hadoop.conf.Configuration",
             "org.apache.hadoop.shaded.com.ctc.wstx.stax.WstxInputFactory",
-            "org.apache.commons.logging.Log");
+            "org.apache.commons.logging.Log",
+"dev.millrace.connector.kerberos.Kerberos");
 
     private static final String HDFS = "hdfs:";
     private static final String HADOOP_SETTINGS = "millrace.hadoop.";
