@@ -121,7 +121,8 @@ final class TransactionLog implements AutoCloseable {
             field(manager, "producerIdAndEpoch")
                     .set(manager, new ProducerIdAndEpoch(transaction.producerId(), (short) transaction.epoch()));
             field(manager, "transactionStarted").set(manager, true);
-            // Else, having learnt of a newer protocol, it starts a new epoch after the commit, which erases the record of it.
+            // Else, having learnt of a newer protocol, it starts a new epoch after the commit, which erases the record
+            // of it.
             field(manager, "latestFinalizedFeaturesEpoch").set(manager, Long.MAX_VALUE);
             state.set(manager, inTransaction);
         }

@@ -15,7 +15,7 @@ public record Location(FileStore store, String path) implements Serializable {
             "org.apache.hadoop.conf.Configuration",
             "org.apache.hadoop.shaded.com.ctc.wstx.stax.WstxInputFactory",
             "org.apache.commons.logging.Log",
-"dev.millrace.connector.kerberos.Kerberos");
+            "dev.millrace.connector.kerberos.Kerberos");
 
     private static final String HDFS = "hdfs:";
     private static final String HADOOP_SETTINGS = "millrace.hadoop.";
