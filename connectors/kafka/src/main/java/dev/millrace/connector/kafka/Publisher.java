@@ -62,7 +62,9 @@ final class Publisher implements AutoCloseable {
             Map<String, String> overrides = new HashMap<>(extra);
             overrides.put("max.request.size", Integer.toString(requestBytes));
             overrides.put("batch.size", Integer.toString(batchBytes));
-            return clients.producer(Map.of("buffer.memory", Integer.toString(bufferBytes)), overrides);
+            // Rows come in batches already, and under load more gather while a request is out, so none need wait.
+            return clients.producer(
+                    Map.of("buffer.memory", Integer.toString(bufferBytes), "linger.ms", "0"), overrides);
         });
     }
 
