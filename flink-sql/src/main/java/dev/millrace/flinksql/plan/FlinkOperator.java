@@ -1,5 +1,10 @@
 package dev.millrace.flinksql.plan;
 
+import java.util.Map;
+import java.util.HashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 import dev.millrace.operator.exchange.Parcel;
 import dev.millrace.operator.exchange.ParcelType;
 import dev.millrace.operator.flow.Guest;
@@ -41,6 +46,18 @@ record FlinkOperator(PlannerBase planner, RelNode rel, List<Long> lagsMillis, bo
         implements GuestWiring {
     /** These records are single rows, so unlike batches they wait for each other. */
     private static final long BUFFER_TIMEOUT_MILLIS = 5;
+
+    private static final Pattern STEP_UID = Pattern.compile("((\\w+) \\d+) step \\d+");
+
+    /** The role of each guest whose operators are among these. */
+    static List<String> rolesIn(List<String> uids) {
+        Map<String, String> byGuest = new HashMap<>();
+        uids.stream()
+                .map(STEP_UID::matcher)
+                .filter(Matcher::matches)
+                .forEach(step -> byGuest.put(step.group(1), step.group(2)));
+        return List.copyOf(byGuest.values());
+    }
 
     /** Flink refuses some nodes only when it translates them, so this does that once on trial. */
     static FlinkOperator of(PlannerBase planner, RelNode rel, List<Long> lagsMillis, boolean yieldsKinds) {

@@ -1,11 +1,14 @@
 package dev.millrace.flinksql.plan;
 
+import java.util.Comparator;
+
+
 import dev.millrace.core.connect.Target;
 import dev.millrace.core.type.Column;
 import dev.millrace.core.type.DataType;
 import dev.millrace.operator.flow.Receiver;
-import dev.millrace.operator.flow.SequenceStage;
-import dev.millrace.operator.session.Sessions;
+
+
 import dev.millrace.operator.source.SourceSpec;
 import dev.millrace.operator.source.StreamAccess;
 import dev.millrace.operator.table.JoinedTables;
@@ -57,16 +60,15 @@ public final class FlinkPlan {
         return Receiver.holdState(lowering.stages.receivers());
     }
 
-    /**
-     * The plan that fits a checkpoint whose operators have these uids. The first releases ran SESSION on Flink's operator,
-     * whose state ours cannot read.
-     */
+    /** The plan that fits a checkpoint whose operators have these uids: the newest that has all its guests. */
     public FlinkPlan resuming(List<String> uids) {
-        boolean hasSessions = lowering.stages.receivers().stream()
-                .anyMatch(receiver -> receiver instanceof SequenceStage stage && stage.operation() instanceof Sessions);
-        return hasSessions && uids.stream().noneMatch(uid -> uid.startsWith(Sessions.ROLE + " "))
-                ? new FlinkPlan(lowering.withSessionsAsGuests(), names)
-                : this;
+        return Stream.of(Repertoire.values())
+                .sorted(Comparator.reverseOrder())
+                .map(lowering::with)
+                .filter(candidate -> candidate.guests.include(uids))
+                .findFirst()
+                .map(fitting -> new FlinkPlan(fitting, names))
+                .orElse(this);
     }
 
     /** The operators that would run, a line for each, each after those that feed it. */

@@ -86,7 +86,7 @@ public final class FlinkPlanner {
         if (Rels.topDown(sinks).stream().anyMatch(FlinkPlanner::hidesUpdates)) {
             sinks = optimizeWithEveryFirstRowUpdating(planner, operations);
         }
-        return new FlinkPlan(new Lowering(planner, sinks), names);
+        return new FlinkPlan(new Lowering(planner, sinks, Repertoire.LATEST), names);
     }
 
     private static List<RelNode> optimize(PlannerBase planner, List<ModifyOperation> operations) {

@@ -4,8 +4,10 @@ import dev.millrace.core.batch.Changes;
 import dev.millrace.operator.flow.Destination;
 import dev.millrace.operator.flow.Flow;
 import dev.millrace.operator.flow.Guest;
+import dev.millrace.operator.flow.Receiver;
 import dev.millrace.operator.flow.Routing;
 import dev.millrace.planner.physical.GuestWiring;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +26,17 @@ final class Guests {
 
     Map<Integer, GuestWiring> wirings() {
         return wirings;
+    }
+
+    /** Whether there is a guest here for each that a checkpoint has. */
+    boolean include(List<String> storedUids) {
+        List<String> unmatched = new ArrayList<>(FlinkOperator.rolesIn(storedUids));
+        for (Receiver receiver : lowering.stages.receivers()) {
+            if (receiver instanceof Guest guest) {
+                unmatched.remove(guest.role());
+            }
+        }
+        return unmatched.isEmpty();
     }
 
     /** Returns where the rows of each of its inputs go, from below any exchange. */

@@ -5,6 +5,9 @@ import dev.millrace.core.type.DataType;
 import dev.millrace.expression.Expr;
 import dev.millrace.operator.flow.Flow;
 import dev.millrace.operator.window.WindowGrid;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.apache.flink.table.api.config.ExecutionConfigOptions;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -18,7 +21,7 @@ import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalD
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalLookupJoin;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalSink;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalUnion;
-import org.jspecify.annotations.Nullable;
+
 
 /**
  * Cuts Flink's physical plan into stages. It walks from the sinks down to the scans, so each node is lowered knowing the
@@ -28,6 +31,7 @@ final class Lowering {
     /** Rows of a node are wanted here. {@code window} is the one of ours that will cut them, if any. */
     private record Use(Optional<WindowGrid> window, Flow flow) {}
 
+    final Repertoire repertoire;
     final Expressions expressions;
     final Stages stages = new Stages();
     final Scans scans;
@@ -37,15 +41,13 @@ final class Lowering {
 
     private final StreamJoins joins;
     private final Windows windows;
-    private final @Nullable SessionWindows sessions;
+    private final SessionWindows sessions;
+    private final Changelogs changelogs;
     private final List<RelNode> roots;
     private final IdentityHashMap<RelNode, List<Use>> uses = new IdentityHashMap<>();
 
-    Lowering(PlannerBase planner, List<RelNode> roots) {
-        this(planner, roots, true);
-    }
-
-    private Lowering(PlannerBase planner, List<RelNode> roots, boolean takesSessions) {
+    Lowering(PlannerBase planner, List<RelNode> roots, Repertoire repertoire) {
+        this.repertoire = repertoire;
         this.roots = roots;
         List<RelNode> nodes = Rels.topDown(roots);
         Dimensions dimensions = new Dimensions(nodes);
@@ -56,14 +58,15 @@ final class Lowering {
         lookups = new Lookups(this);
         joins = new StreamJoins(this, dimensions);
         windows = new Windows(this, nodes);
-        sessions = takesSessions ? new SessionWindows(this, windows) : null;
+        sessions = new SessionWindows(this, windows);
+        changelogs = new Changelogs(this);
         roots.forEach(root -> sinks.lower((StreamPhysicalSink) root));
         nodes.forEach(this::lower);
     }
 
-    /** The same plan with every SESSION as a guest. */
-    Lowering withSessionsAsGuests() {
-        return new Lowering(expressions.planner(), roots, false);
+    /** The same plan on the operators of another release. */
+    Lowering with(Repertoire other) {
+        return other == repertoire ? this : new Lowering(expressions.planner(), roots, other);
     }
 
     /** Asks for a node's rows to go into a flow. */
@@ -73,6 +76,13 @@ final class Lowering {
 
     void feed(RelNode rel, Flow flow) {
         feed(rel, Optional.empty(), flow);
+    }
+
+    /** How long idle state lasts: as a hint says, in milliseconds, or else as the session does. Zero is for ever. */
+    Duration timeToLive(@Nullable Long hinted) {
+        return hinted != null
+                ? Duration.ofMillis(hinted)
+                : expressions.planner().getTableConfig().get(ExecutionConfigOptions.IDLE_STATE_RETENTION);
     }
 
     /** The calculation of a node that is one, and that needs nothing of Flink's operators. */
@@ -119,7 +129,8 @@ final class Lowering {
         } else if (!scans.lower(rel, window, next)
                 && !joins.lower(rel, next)
                 && !windows.lower(rel, next)
-                && !(sessions != null && sessions.lower(rel, next))) {
+                && !(repertoire.includes(Repertoire.SESSIONS) && sessions.lower(rel, next))
+                && !(repertoire.includes(Repertoire.CHANGELOGS) && changelogs.lower(rel, next))) {
             List<Flow> entries = guests.add(rel, Rels.changes(rel), next);
             for (int input = 0; input < entries.size(); input++) {
                 feed(Rels.belowExchange(rel.getInput(input)), entries.get(input));

@@ -1,4 +1,5 @@
 package dev.millrace.flinksql.plan;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
 
 import dev.millrace.core.batch.Changes;
 import dev.millrace.core.type.DataType;
@@ -46,6 +47,11 @@ final class Rels {
     /** Without the column of kinds. */
     static List<DataType> held(RelNode rel) {
         return FlinkTypes.held(rowType(rel));
+    }
+
+    /** Whether a batch's values of a type have Flink's order. */
+    static boolean isOrderedAsHeld(LogicalType type) {
+        return type.is(LogicalTypeFamily.PREDEFINED) && !type.is(LogicalTypeFamily.BINARY_STRING);
     }
 
     static int width(RelNode rel) {

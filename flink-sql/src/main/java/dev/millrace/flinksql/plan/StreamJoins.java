@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.flink.table.api.config.ExecutionConfigOptions;
+
 import org.apache.flink.table.planner.hint.StateTtlHint;
 import org.apache.flink.table.planner.plan.nodes.exec.spec.IntervalJoinSpec;
 import org.apache.flink.table.planner.plan.nodes.physical.common.CommonPhysicalJoin;
@@ -123,12 +123,7 @@ record StreamJoins(Lowering lowering, Dimensions dimensions) {
     }
 
     private Duration timeToLive(StreamPhysicalJoin join, int side) {
-        return Optional.ofNullable(
-                        StateTtlHint.getStateTtlFromHintOnBiRel(join.getHints()).get(side))
-                .map(Duration::ofMillis)
-                .orElseGet(() -> lowering.expressions
-                        .planner()
-                        .getTableConfig()
-                        .get(ExecutionConfigOptions.IDLE_STATE_RETENTION));
+        return lowering.timeToLive(
+                StateTtlHint.getStateTtlFromHintOnBiRel(join.getHints()).get(side));
     }
 }

@@ -152,7 +152,7 @@ final class WindowAggregates {
                 call.hasFilter() ? expressions.onlyIf(rex.makeInputRef(input, call.filterArg), value) : value;
         LogicalType type = Rels.type(value);
         boolean distinct = call.isDistinct();
-        boolean ordered = type.is(LogicalTypeFamily.PREDEFINED) && !type.is(LogicalTypeFamily.BINARY_STRING);
+        boolean ordered = Rels.isOrderedAsHeld(type);
         boolean numeric = type.is(LogicalTypeFamily.NUMERIC);
         return Optional.ofNullable(
                 switch (call.getAggregation().getKind()) {

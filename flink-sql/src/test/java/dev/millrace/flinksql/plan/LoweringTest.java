@@ -60,7 +60,16 @@ class LoweringTest {
             SELECT count(DISTINCT v) FROM a GROUP BY SESSION(ts, INTERVAL '5' SECOND), id | Millrace: Sessions, Millrace: SessionAggregate
             SELECT listagg(v) FROM a GROUP BY SESSION(ts, INTERVAL '5' SECOND)            | Flink: GroupWindowAggregate
             SELECT x.v FROM (SELECT * FROM $a) x JOIN (SELECT * FROM $b) y USING (id, window_start, window_end) | Millrace: WindowJoin
-            SELECT n FROM (SELECT id, count(*) n FROM a GROUP BY id) x JOIN b USING (id)  | Flink: GroupAggregate, Millrace: RegularJoin
+            SELECT n FROM (SELECT id, count(*) n FROM a GROUP BY id) x JOIN b USING (id)  | Millrace: RunningAggregate, Millrace: RegularJoin
+            SELECT count(DISTINCT v), sum(DISTINCT id), count(DISTINCT v) FILTER (WHERE id > 0) FROM a | Millrace: DistinctValues, Millrace: DistinctValues, Millrace: RunningAggregate
+            SELECT avg(n), max(n) FROM (SELECT id, count(*) n FROM a GROUP BY id)         | Millrace: RunningAggregate, Millrace: RunningAggregate
+            SELECT min(n) FROM (SELECT id, count(*) n FROM a GROUP BY id)                 | Millrace: RunningAggregate, Flink: GroupAggregate
+            SELECT listagg(v) FROM a GROUP BY id                                          | Flink: GroupAggregate
+            SELECT v FROM a ORDER BY id LIMIT 3                                           | Millrace: TopRows
+            SELECT v FROM a ORDER BY id LIMIT 1001                                        | Flink: SortLimit
+            SELECT v FROM (SELECT *, row_number() OVER (PARTITION BY id ORDER BY seen) n FROM a) WHERE n = 1 | Millrace: TopRows
+            SELECT v FROM (SELECT *, row_number() OVER (PARTITION BY id ORDER BY ts DESC) n FROM a) WHERE n = 1 | Millrace: TopRows
+            SELECT v FROM (SELECT *, row_number() OVER (PARTITION BY id ORDER BY ts) n FROM a) WHERE n = 1 | Flink: Rank
             SELECT d.v FROM a LEFT JOIN d FOR SYSTEM_TIME AS OF a.seen ON a.id = d.id     | Millrace: LookupJoin
             SELECT CURRENT_WATERMARK(ts) FROM a                                           | Flink: Calc
             """)
@@ -88,6 +97,17 @@ class LoweringTest {
                         .sorted()
                         .collect(Collectors.joining(" ")))
                 .isEqualTo(tables);
+    }
+
+    @Test
+    void aJobKeepsTheGuestsThatItsCheckpointHas() {
+        FlinkPlan plan = plan("SELECT n, count(*), listagg(v) FROM (SELECT v, count(*) n FROM a GROUP BY v) GROUP BY n");
+        List<String> one = List.of("source a", "GroupAggregate 1 step 1", "GroupAggregate 1 exit");
+        List<String> two = List.of("source a", "GroupAggregate 1 step 1", "GroupAggregate 2 step 1");
+        assertThat(plan.resuming(one).explain()).isEqualTo(plan.explain()).containsOnlyOnce("Flink: GroupAggregate");
+        assertThat(plan.resuming(two).explain())
+                .filteredOn("Flink: GroupAggregate"::equals)
+                .hasSize(2);
     }
 
     @Test

@@ -12,6 +12,6 @@ public record SequenceStage(int id, SequenceOperation operation, Flow flow) impl
 
     /** Where its input goes. */
     public Flow entry() {
-        return new Flow.Send(new Destination(id, 0), Routing.by(operation.keys()));
+        return new Flow.Send(new Destination(id, 0), Routing.by(operation.shuffleKeys()));
     }
 }

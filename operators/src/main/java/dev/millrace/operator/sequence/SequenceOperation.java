@@ -16,6 +16,19 @@ public interface SequenceOperation extends Serializable {
     /** With none, all rows have one key. NULL is a value like any other. */
     List<Integer> keys();
 
+    /** The first of the keys, or all of them. Rows that agree in these meet in one subtask, in their order. */
+    default List<Integer> shuffleKeys() {
+        return keys();
+    }
+
+    /**
+     * Whether its rows' times are readings of the job's clock, which also passes its deadlines. It then takes rows as they
+     * arrive and has no use for the watermark, and its results are passed on as they are, with or without a time.
+     */
+    default boolean runsOnClock() {
+        return false;
+    }
+
     /**
      * Makes the logic for one subtask.
      *

@@ -37,7 +37,10 @@ public final class SequenceRunner {
         Sequencer<?> sequencer = operation.open(
                 rows -> {
                     if (rows.size() > 0) {
-                        results.accept(withoutLast(rows).beside(List.of(timesFrom(watermark, rows))));
+                        results.accept(
+                                operation.runsOnClock()
+                                        ? rows
+                                        : withoutLast(rows).beside(List.of(timesFrom(watermark, rows))));
                     }
                 },
                 context);

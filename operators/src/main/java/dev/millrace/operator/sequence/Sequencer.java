@@ -28,6 +28,11 @@ public interface Sequencer<S> {
     /** Takes a row of the batch that was begun last. */
     void accept(S state, int row, long time);
 
+    /** Asked after each batch that had rows for a state. If they all left it as it was, it need not be stored again. */
+    default boolean wasChanged(S state) {
+        return true;
+    }
+
     /** When a state that is not empty must next {@link #expire}. It is after the time of its last row or deadline. */
     long deadline(S state);
 

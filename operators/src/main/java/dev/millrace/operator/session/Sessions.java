@@ -32,9 +32,6 @@ public record Sessions(
         implements SequenceOperation {
     public static final Flow HELD = new Flow.Send(Destination.RESULTS, Routing.LOCAL);
 
-    /** The first word of its identity in checkpoints. */
-    public static final String ROLE = "Sessions";
-
     @Override
     public Sequencer<?> open(Consumer<Batch> results, EvaluationContext context) {
         Contents<?> contents = aggregate == null ? new HeldRows(heldTypes) : new HeldTotals(aggregate, context);
@@ -48,7 +45,7 @@ public record Sessions(
 
     @Override
     public String describe() {
-        return ROLE + " (" + (keys.isEmpty() ? "in one subtask" : "hashed by key") + ", each keeps "
+        return "Sessions (" + (keys.isEmpty() ? "in one subtask" : "hashed by key") + ", each keeps "
                 + (aggregate == null ? "its rows" : "running values and no row") + ")";
     }
 }

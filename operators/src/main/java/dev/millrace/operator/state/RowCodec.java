@@ -88,6 +88,22 @@ public final class RowCodec {
         return tag == LONG_TEXT ? at + 1 + Integer.BYTES + Words.getInt(bytes, at + 1) : at + Math.max(tag, 1);
     }
 
+    public static boolean isNull(byte[] bytes, int at) {
+        return bytes[at] == 0;
+    }
+
+    /** Orders a value that is not boxed and the one at {@code at}, as {@link Vector#compare} does. Neither is NULL. */
+    public static int compare(Vector column, int row, byte[] bytes, int at) {
+        if (column instanceof BytesVector texts) {
+            return Arrays.compareUnsigned(
+                    texts.bytes(), texts.starts()[row], texts.ends()[row], bytes, textStart(bytes, at), skip(bytes, at));
+        }
+        long number = number(Words.getPadded(bytes, at + 1), bytes[at]);
+        return column instanceof LongVector longs
+                ? Long.compare(longs.values()[row], number)
+                : Double.compare(((DoubleVector) column).values()[row] + 0.0, Double.longBitsToDouble(number) + 0.0);
+    }
+
     /** The columns of the rows that begin at {@code positions}, which it moves. Text points into {@code bytes}. */
     public List<Vector> decode(byte[] bytes, int[] positions, int count) {
         Vector[] columns = new Vector[width];
@@ -142,11 +158,19 @@ public final class RowCodec {
         for (int row = 0; row < count; row++) {
             int at = positions[row];
             int tag = bytes[at];
-            long zigzag = Words.get(bytes, at + 1) & NUMBER_MASKS[tag];
-            values[row] = (zigzag >>> 1) ^ -(zigzag & 1);
+            values[row] = number(Words.get(bytes, at + 1), tag);
             positions[row] = at + Math.max(tag, 1);
         }
         return values;
+    }
+
+    private static long number(long word, int tag) {
+        long zigzag = word & NUMBER_MASKS[tag];
+        return (zigzag >>> 1) ^ -(zigzag & 1);
+    }
+
+    private static int textStart(byte[] bytes, int at) {
+        return at + ((bytes[at] & 0xFF) == LONG_TEXT ? 1 + Integer.BYTES : 1);
     }
 
     private static DoubleVector doubles(long[] bits, boolean @Nullable [] nulls) {
@@ -162,7 +186,7 @@ public final class RowCodec {
         int[] ends = new int[count];
         for (int row = 0; row < count; row++) {
             int at = positions[row];
-            starts[row] = at + ((bytes[at] & 0xFF) == LONG_TEXT ? 1 + Integer.BYTES : 1);
+            starts[row] = textStart(bytes, at);
             ends[row] = skip(bytes, at);
             positions[row] = ends[row];
         }

@@ -27,6 +27,9 @@ public final class SequenceOperator extends SpillingOperator {
     /** What feeds it. {@code senders} counts the subtasks of all those stages. See {@link SequenceHost} for the rest. */
     public record Input(int senders, boolean sorts, boolean bounded) implements Serializable {}
 
+    /** A row that reaches an expired state finds it gone at once. Others are freed later, when no row can be under way. */
+    private static final long CLOCK_LAG_MILLIS = 60_000;
+
     private final SequenceStage stage;
     private final Input input;
 
@@ -66,10 +69,12 @@ public final class SequenceOperator extends SpillingOperator {
     @Override
     public void processElement(StreamRecord<Parcel> record) {
         if (record.getValue() instanceof Parcel.Rows rows) {
-            runner.accept(rows.stamp(), rows.batch());
+            runner.accept(stage.operation().runsOnClock() ? Stamp.NONE : rows.stamp(), rows.batch());
         } else {
             progress.update((Parcel.Notice) record.getValue()).ifPresent(common -> {
-                runner.advance(common.watermark());
+                if (!stage.operation().runsOnClock()) {
+                    runner.advance(common.watermark());
+                }
                 release(common.watermark());
                 notifyProgress(common);
             });
@@ -89,6 +94,9 @@ public final class SequenceOperator extends SpillingOperator {
 
     @Override
     void spillIfLarge() {
+        if (stage.operation().runsOnClock()) {
+            runner.advance(context.clock().epochMillis() - CLOCK_LAG_MILLIS);
+        }
         runner.spillIfLarge();
     }
 }

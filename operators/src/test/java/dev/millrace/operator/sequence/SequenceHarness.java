@@ -138,7 +138,7 @@ public final class SequenceHarness {
         Batch batch = Batch.ofRows(operation.inputTypes(), rows);
         new KeyGroups(subtasks.size())
                 .split(
-                        batch.select(operation.keys()),
+                        batch.select(operation.shuffleKeys()),
                         (part, numbers, count) -> subtasks.get(part).accept(stamp, batch.gather(numbers, count)));
         rows.clear();
     }

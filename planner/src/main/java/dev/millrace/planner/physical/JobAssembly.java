@@ -173,7 +173,9 @@ public final class JobAssembly {
                     new StageOperator(stage, senders, tables, context.evaluation()));
         } else if (receiver instanceof SequenceStage stage) {
             SequenceOperator.Input kind =
-                    new SequenceOperator.Input(senders, arrivesOutOfOrder(stage), context.bounded());
+                    stage.operation().runsOnClock()
+                    ? new SequenceOperator.Input(senders, false, false)
+                    : new SequenceOperator.Input(senders, arrivesOutOfOrder(stage), context.bounded());
             return addKeyed(
                     input,
                     stage.operation().describe(),

@@ -1,0 +1,108 @@
+package dev.millrace.flinksql.plan;
+import org.apache.calcite.rel.core.Sort;
+
+import dev.millrace.core.type.Storage;
+import dev.millrace.operator.changelog.ChangelogInput;
+import dev.millrace.operator.changelog.ChangelogOperation;
+import dev.millrace.operator.changelog.ClockColumn;
+import dev.millrace.operator.changelog.TopRows;
+import dev.millrace.operator.flow.Flow;
+import dev.millrace.operator.flow.SequenceStage;
+import dev.millrace.operator.sort.SortKey;
+import java.time.Duration;
+import java.util.List;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+
+import org.apache.flink.table.planner.hint.StateTtlHint;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalChangelogNormalize;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalGroupAggregate;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRank;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalSortLimit;
+import org.apache.flink.table.planner.plan.utils.RankUtil;
+import org.apache.flink.table.planner.plan.utils.SortUtil;
+import org.apache.flink.table.runtime.operators.rank.ConstantRankRange;
+import org.apache.flink.table.runtime.operators.rank.RankType;
+import org.apache.flink.table.types.logical.LogicalType;
+
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+
+/** Puts GROUP BY with no window, top-N, deduplication and the latest rows of an upsert table on our operators. */
+record Changelogs(Lowering lowering) {
+    /** Returns whether the node is one of these that we can run. */
+    boolean lower(RelNode rel, Flow next) {
+        List<ChangelogOperation> operations = operations(rel);
+        if (operations.isEmpty()) {
+            return false;
+        }
+        Flow entry = next;
+        for (int position = operations.size() - 1; position >= 0; position--) {
+            ChangelogOperation operation = operations.get(position);
+            entry = lowering.stages
+                    .add(new SequenceStage(lowering.stages.nextId(), operation, entry))
+                    .entry();
+            lowering.stages.describeOurs(operation.describe());
+        }
+        lowering.feed(rel.getInput(0), new Flow.Apply(new ClockColumn(), entry));
+        return true;
+    }
+
+    /** In the order in which rows meet them. */
+    private List<ChangelogOperation> operations(RelNode rel) {
+        if (rel instanceof StreamPhysicalGroupAggregate aggregate) {
+            Duration timeToLive = lowering.timeToLive(StateTtlHint.getStateTtlFromHintOnSingleRel(aggregate.hints()));
+            return GroupAggregates.operations(aggregate, input(rel, Rels.list(aggregate.grouping()), timeToLive));
+        } else if (rel instanceof StreamPhysicalRank rank
+                && rank.rankType() == RankType.ROW_NUMBER
+                && rank.rankRange() instanceof ConstantRankRange range) {
+            boolean newestWins =
+                    RankUtil.canConvertToDeduplicate(rank) && RankUtil.keepLastDeduplicateRow(rank.orderKey());
+            return top(rel, rank.partitionKey().asList(), rank.orderKey(), newestWins, range, rank.outputRankNumber());
+        } else if (rel instanceof StreamPhysicalSortLimit limit) {
+            Sort sort = limit;
+            ConstantRankRange range = new ConstantRankRange(
+                    SortUtil.getLimitStart(sort.offset) + 1, SortUtil.getLimitEnd(sort.offset, sort.fetch));
+            return top(rel, List.of(), sort.getCollation(), false, range, false);
+        } else if (rel instanceof StreamPhysicalChangelogNormalize normalize && normalize.filterCondition() == null) {
+            ChangelogInput input = input(rel, Rels.list(normalize.uniqueKeys()), lowering.timeToLive(null));
+            return List.of(new TopRows(input, List.of(), true, 0, 1, false, Rels.changes(rel)));
+        }
+        return List.of();
+    }
+
+    private List<ChangelogOperation> top(
+            RelNode rel,
+            List<Integer> keys,
+            RelCollation collation,
+            boolean newestWins,
+            ConstantRankRange range,
+            boolean numbered) {
+        ChangelogInput input = input(rel, keys, lowering.timeToLive(null));
+        List<LogicalType> types = Rels.types(rel.getInput(0));
+        // Processing time has no value here. It orders rows by their arrival, as ties do.
+        List<SortKey> order = collation.getFieldCollations().stream()
+                .filter(field -> !LogicalTypeChecks.isProctimeAttribute(types.get(field.getFieldIndex())))
+                .map(field -> new SortKey(
+                        field.getFieldIndex(),
+                        field.getDirection().isDescending(),
+                        field.nullDirection == RelFieldCollation.NullDirection.FIRST))
+                .toList();
+        boolean comparable = order.stream()
+                .allMatch(key -> Rels.isOrderedAsHeld(types.get(key.column()))
+                        && input.types().get(key.column()).storage() != Storage.OBJECT);
+        long skipped = Math.max(0, range.getRankStart() - 1);
+        if (input.changes().hasKinds() || !comparable || range.getRankEnd() > TopRows.MAX_LIMIT || skipped >= range.getRankEnd()) {
+            return List.of();
+        }
+        TopRows top = new TopRows(
+                input, order, newestWins, (int) skipped, (int) range.getRankEnd(), numbered, Rels.changes(rel));
+        // The first row by event time is planned as one that never changes, for an operator that waits for the watermark.
+        return top.displaces() && !top.yields().hasKinds() ? List.of() : List.of(top);
+    }
+
+    private static ChangelogInput input(RelNode rel, List<Integer> keys, Duration timeToLive) {
+        RelNode input = rel.getInput(0);
+        return new ChangelogInput(Rels.held(input), Rels.changes(input), List.copyOf(keys), timeToLive);
+    }
+}

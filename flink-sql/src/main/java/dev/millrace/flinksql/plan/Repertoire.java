@@ -1,0 +1,19 @@
+package dev.millrace.flinksql.plan;
+
+/**
+ * Which of Flink's nodes a release runs on our operators. Ours cannot read the state of Flink's, so a job keeps the
+ * repertoire of the release that began it. Each includes those before it.
+ */
+enum Repertoire {
+    /** Joins, and TUMBLE, HOP and CUMULATE on a scan. */
+    JOINS,
+    SESSIONS,
+    /** GROUP BY with no window, top-N, deduplication and upsert tables. */
+    CHANGELOGS;
+
+    static final Repertoire LATEST = CHANGELOGS;
+
+    boolean includes(Repertoire other) {
+        return compareTo(other) >= 0;
+    }
+}
