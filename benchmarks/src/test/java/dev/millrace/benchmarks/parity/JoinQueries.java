@@ -127,7 +127,7 @@ final class JoinQueries {
                 .formatted(scalar, dice.pick(Field.ALL).name(), from);
     }
 
-    /** A relation that one of Flink's own operators makes. */
+    /** A relation that an aggregate or a rank makes. */
     private String derived() {
         return switch (dice.below(3)) {
             case 0 -> grouped(table());

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 
 /** Queries by event time: interval, window and temporal joins, windows, OVER and patterns. */
 record TimeQueries(Dice dice) {
-    private static final List<String> AGGREGATES = List.of(
+    static final List<String> AGGREGATES = List.of(
             "COUNT(*)",
             "COUNT(s)",
             "SUM(n)",

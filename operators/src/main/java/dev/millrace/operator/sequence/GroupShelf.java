@@ -2,7 +2,6 @@ package dev.millrace.operator.sequence;
 
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.value.ByteBuilder;
-import dev.millrace.core.value.Text;
 import dev.millrace.core.value.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -72,7 +71,7 @@ final class GroupShelf implements Backlog.Disk {
     }
 
     /** Reads a state, which then counts as being in memory. */
-    byte @Nullable [] load(Text key) {
+    byte @Nullable [] load(byte[] key) {
         byte[] state = hasColdKeys() ? host.states().get(group, key) : null;
         if (state != null) {
             residentKeys++;
@@ -82,13 +81,13 @@ final class GroupShelf implements Backlog.Disk {
     }
 
     /** Writes a state that is in memory. {@code replacedBytes} is zero for a key that was not stored. */
-    void put(Text key, byte[] state, int replacedBytes) {
+    void put(byte[] key, byte[] state, int replacedBytes) {
         host.states().put(group, key, state);
         count(replacedBytes == 0 ? 1 : 0, state.length - replacedBytes);
     }
 
     /** Deletes a stored state that is in memory. */
-    void remove(Text key, int bytes) {
+    void remove(byte[] key, int bytes) {
         host.states().remove(group, key);
         count(-1, -bytes);
     }
@@ -100,9 +99,9 @@ final class GroupShelf implements Backlog.Disk {
     }
 
     /** It is stored by the next {@link #saveAlarms}. */
-    void setAlarm(long time, Text key) {
+    void setAlarm(long time, byte[] key) {
         ByteBuilder keys = newAlarms.computeIfAbsent(time, unused -> new ByteBuilder());
-        Words.setInt(keys.reserve(Integer.BYTES), keys.length(), key.length());
+        Words.setInt(keys.reserve(Integer.BYTES), keys.length(), key.length);
         keys.setLength(keys.length() + Integer.BYTES);
         keys.append(key);
     }
@@ -114,13 +113,13 @@ final class GroupShelf implements Backlog.Disk {
     }
 
     /** Forgets the alarms up to a watermark, and hands over their keys if any is on disk alone. Some may be gone since. */
-    void ringAlarms(long watermark, Consumer<Text> keys) {
+    void ringAlarms(long watermark, Consumer<byte[]> keys) {
         while (!alarms.isEmpty() && alarms.firstKey() <= watermark) {
             long number = alarms.pollFirstEntry().getValue();
             for (byte[] chunk : hasColdKeys() ? host.chunks().read(group, number) : List.<byte[]>of()) {
                 for (int start = Integer.BYTES; start <= chunk.length; ) {
                     int end = start + Words.getInt(chunk, start - Integer.BYTES);
-                    keys.accept(Text.of(Arrays.copyOfRange(chunk, start, end)));
+                    keys.accept(Arrays.copyOfRange(chunk, start, end));
                     start = end + Integer.BYTES;
                 }
             }

@@ -3,7 +3,7 @@ package dev.millrace.operator.sequence;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.Vector;
 import dev.millrace.core.value.ByteBuilder;
-import dev.millrace.core.value.Text;
+
 import dev.millrace.operator.key.KeyGroups;
 import dev.millrace.operator.key.KeyWords;
 import dev.millrace.operator.state.RowCodec;
@@ -11,13 +11,13 @@ import dev.millrace.operator.window.Watermarks;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
+
+
 import java.util.List;
-import java.util.Map;
+
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
-import org.apache.flink.runtime.state.heap.AbstractHeapPriorityQueueElement;
+
 import org.apache.flink.runtime.state.heap.HeapPriorityQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +29,11 @@ import org.jspecify.annotations.Nullable;
  * to an eighth of the wait, so that many keys share each, and one that rings early is set again.
  */
 final class KeyStates<S> {
-    private static final int ENTRY_OVERHEAD_BYTES = 160;
+    private static final int ENTRY_OVERHEAD_BYTES = 128;
     private static final long NO_ALARM = Long.MIN_VALUE;
     private static final int STATES_BETWEEN_FLUSHES = 1024;
 
-    private static final class Entry<S> extends AbstractHeapPriorityQueueElement {
-        final Text key;
+    private static final class Entry<S> extends Residents.Entry<Entry<S>> {
         final GroupShelf shelf;
         final S state;
 
@@ -48,11 +47,10 @@ final class KeyStates<S> {
         /** Zero if it is not stored. */
         int storedBytes;
 
-        boolean changed;
         boolean unsettled;
 
-        Entry(Text key, GroupShelf shelf, S state) {
-            this.key = key;
+        Entry(byte[] key, GroupShelf shelf, S state) {
+            super(key);
             this.shelf = shelf;
             this.state = state;
         }
@@ -65,15 +63,14 @@ final class KeyStates<S> {
     private final Sequencer<S> sequencer;
     private final List<GroupShelf> shelves;
     private final List<Integer> keys;
+    private final List<Integer> shuffleKeys;
     private final boolean bounded;
     private final RowCodec keyCodec;
     private final ByteBuilder keyBytes = new ByteBuilder();
     private final KeyWords hashes = new KeyWords();
     private final DataOutputSerializer out = new DataOutputSerializer(256);
 
-    /** In the order in which they came into memory, which is that in which they spill. */
-    private final Map<Text, Entry<S>> entries = new LinkedHashMap<>();
-
+    private final Residents<Entry<S>> entries = new Residents<>();
     private final HeapPriorityQueue<Entry<S>> deadlines =
             new HeapPriorityQueue<>((one, other) -> Long.compare(one.queuedFor, other.queuedFor), 16);
     private final List<Entry<S>> unsettled = new ArrayList<>();
@@ -89,26 +86,26 @@ final class KeyStates<S> {
         this.shelves = shelves;
         this.bounded = bounded;
         keys = operation.keys();
+        shuffleKeys = operation.shuffleKeys();
         keyCodec = new RowCodec(keys.stream().map(operation.inputTypes()::get).toList());
     }
 
     /** Takes rows at the given times, which for each key never go back. */
     void accept(Batch rows, long[] times) {
-        Batch keyColumns = rows.select(keys);
-        Vector[] columns = keyCodec.arrange(keyColumns);
-        hashes.load(keyColumns);
+        Vector[] columns = keyCodec.arrange(rows.select(keys));
+        hashes.load(rows.select(shuffleKeys));
         sequencer.begin(rows);
         for (int row = 0; row < rows.size(); row++) {
             keyBytes.clear();
             keyCodec.encode(columns, row, keyBytes);
-            Entry<S> entry = entries.get(new Text(keyBytes.bytes(), 0, keyBytes.length()));
+            Entry<S> entry = entries.find(keyBytes.bytes(), keyBytes.length());
             if (entry == null) {
                 GroupShelf shelf = shelves.get(KeyGroups.of(hashes.hash(row)) - shelves.get(0).group);
-                Text key = Text.of(keyBytes.toByteArray());
+                byte[] key = keyBytes.toByteArray();
                 entry = load(key, shelf);
                 entry = entry != null ? entry : admit(new Entry<>(key, shelf, sequencer.create(shelf)));
             }
-            expire(entry.state, times[row]);
+            expire(entry, times[row]);
             sequencer.accept(entry.state, row, times[row]);
             if (!entry.unsettled) {
                 entry.unsettled = true;
@@ -118,7 +115,9 @@ final class KeyStates<S> {
         sequencer.flush();
         for (Entry<S> entry : unsettled) {
             entry.unsettled = false;
-            entry.changed = true;
+            if (sequencer.wasChanged(entry.state)) {
+                entries.setChanged(entry, true);
+            }
             settle(entry, false);
         }
         unsettled.clear();
@@ -137,7 +136,7 @@ final class KeyStates<S> {
         now = Math.max(now, watermark);
         for (GroupShelf shelf : shelves) {
             shelf.ringAlarms(watermark, key -> {
-                Entry<S> entry = entries.containsKey(key) ? null : load(key, shelf);
+                Entry<S> entry = entries.find(key, key.length) != null ? null : load(key, shelf);
                 if (entry != null) {
                     fire(entry, watermark);
                     relieve.run();
@@ -152,17 +151,20 @@ final class KeyStates<S> {
     }
 
     void save() {
-        entries.values().forEach(this::store);
+        for (Entry<S> entry = entries.oldestChanged(); entry != null; entry = entries.oldestChanged()) {
+            store(entry);
+        }
+        // Their alarms may have rung since they were stored.
+        deadlines.iterator().forEachRemaining(this::store);
         shelves.forEach(GroupShelf::saveAlarms);
     }
 
     /** Lets go of states until it holds no more than this. */
     void spillDownTo(long bytes) {
-        for (Iterator<Entry<S>> oldest = entries.values().iterator(); memoryBytes > bytes && oldest.hasNext(); ) {
-            Entry<S> entry = oldest.next();
+        for (Entry<S> entry = entries.oldest(); entry != null && memoryBytes > bytes; entry = entries.oldest()) {
             store(entry);
             entry.shelf.evicted(entry.storedBytes);
-            oldest.remove();
+            
             release(entry);
         }
         shelves.forEach(GroupShelf::saveAlarms);
@@ -173,34 +175,32 @@ final class KeyStates<S> {
     }
 
     private void fire(Entry<S> entry, long watermark) {
-        entry.changed |= expire(entry.state, watermark);
+        expire(entry, watermark);
         settle(entry, watermark == Watermarks.END);
         if (++fired % STATES_BETWEEN_FLUSHES == 0) {
             sequencer.flush();
         }
     }
 
-    /** Returns whether any deadline had come. */
-    private boolean expire(S state, long time) {
-        boolean any = false;
+    private void expire(Entry<S> entry, long time) {
+        S state = entry.state;
         while (!sequencer.isEmpty(state)) {
             long deadline = sequencer.deadline(state);
             if (deadline > time) {
                 break;
             }
             sequencer.expire(state, deadline);
-            any = true;
+            entries.setChanged(entry, true);
             if (deadline == Sequencer.NEVER) {
                 break;
             }
         }
-        return any;
+        
     }
 
     /** Brings the books and the queue up to date with a state, and drops it if it is of no more use. */
     private void settle(Entry<S> entry, boolean ended) {
         if (ended || sequencer.isEmpty(entry.state)) {
-            entries.remove(entry.key);
             release(entry);
             entry.shelf.rows -= entry.rows;
             if (entry.storedBytes > 0) {
@@ -208,7 +208,7 @@ final class KeyStates<S> {
             }
             return;
         }
-        long bytes = ENTRY_OVERHEAD_BYTES + entry.key.length() + sequencer.memoryBytes(entry.state);
+        long bytes = ENTRY_OVERHEAD_BYTES + entry.key.length + sequencer.memoryBytes(entry.state);
         memoryBytes += bytes - entry.memoryBytes;
         entry.memoryBytes = bytes;
         long rows = sequencer.rows(entry.state);
@@ -222,7 +222,7 @@ final class KeyStates<S> {
         }
     }
 
-    private @Nullable Entry<S> load(Text key, GroupShelf shelf) {
+    private @Nullable Entry<S> load(byte[] key, GroupShelf shelf) {
         byte[] stored = shelf.load(key);
         if (stored == null) {
             return null;
@@ -241,14 +241,14 @@ final class KeyStates<S> {
     }
 
     private Entry<S> admit(Entry<S> entry) {
-        entries.put(entry.key, entry);
+        entries.add(entry);
         return entry;
     }
 
     private void store(Entry<S> entry) {
         long deadline = sequencer.deadline(entry.state);
         boolean needsAlarm = canCome(deadline) && (entry.alarm <= now || entry.alarm > deadline);
-        if (!entry.changed && !needsAlarm) {
+        if (!entry.isChanged() && !needsAlarm) {
             return;
         }
         if (needsAlarm) {
@@ -264,7 +264,7 @@ final class KeyStates<S> {
         }
         entry.shelf.put(entry.key, out.getCopyOfBuffer(), entry.storedBytes);
         entry.storedBytes = out.length();
-        entry.changed = false;
+        entries.setChanged(entry, false);
     }
 
     private long alarmFor(long deadline) {
@@ -280,6 +280,7 @@ final class KeyStates<S> {
     }
 
     private void release(Entry<S> entry) {
+        entries.remove(entry);
         memoryBytes -= entry.memoryBytes;
         dequeue(entry);
     }

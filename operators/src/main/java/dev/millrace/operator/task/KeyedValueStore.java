@@ -2,7 +2,6 @@ package dev.millrace.operator.task;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.millrace.core.value.Text;
 import dev.millrace.operator.exchange.GroupKeys;
 import dev.millrace.operator.sequence.ValueStore;
 import java.io.IOException;
@@ -24,7 +23,7 @@ final class KeyedValueStore implements ValueStore {
     }
 
     @Override
-    public byte @Nullable [] get(int group, Text key) {
+    public byte @Nullable [] get(int group, byte[] key) {
         try {
             return state(group, key).value();
         } catch (IOException e) {
@@ -33,7 +32,7 @@ final class KeyedValueStore implements ValueStore {
     }
 
     @Override
-    public void put(int group, Text key, byte[] state) {
+    public void put(int group, byte[] key, byte[] state) {
         try {
             state(group, key).update(state);
         } catch (IOException e) {
@@ -42,13 +41,13 @@ final class KeyedValueStore implements ValueStore {
     }
 
     @Override
-    public void remove(int group, Text key) {
+    public void remove(int group, byte[] key) {
         state(group, key).clear();
     }
 
-    private ValueState<byte[]> state(int group, Text key) {
+    private ValueState<byte[]> state(int group, byte[] key) {
         backend.setCurrentKey(GroupKeys.of(group));
-        String name = new String(key.bytes(), key.start(), key.length(), ISO_8859_1);
+        String name = new String(key, ISO_8859_1);
         try {
             return backend.getPartitionedState(name, StringSerializer.INSTANCE, states);
         } catch (Exception e) {

@@ -175,8 +175,8 @@ public final class SequenceHarness {
         }
 
         @Override
-        public void put(int group, Text key, byte[] state) {
-            stored.put(new Name(group, key), List.of(state.clone()));
+        public void put(int group, byte[] key, byte[] state) {
+            stored.put(new Name(group, Text.of(key)), List.of(state.clone()));
         }
 
         @Override
@@ -193,8 +193,8 @@ public final class SequenceHarness {
         }
 
         @Override
-        public byte[] get(int group, Text key) {
-            List<byte[]> state = stored.get(new Name(group, key));
+        public byte[] get(int group, byte[] key) {
+            List<byte[]> state = stored.get(new Name(group, Text.of(key)));
             return state == null ? null : state.get(0).clone();
         }
 
@@ -204,8 +204,8 @@ public final class SequenceHarness {
         }
 
         @Override
-        public void remove(int group, Text key) {
-            stored.remove(new Name(group, key));
+        public void remove(int group, byte[] key) {
+            stored.remove(new Name(group, Text.of(key)));
         }
     }
 }

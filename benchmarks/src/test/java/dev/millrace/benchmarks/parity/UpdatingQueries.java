@@ -1,0 +1,65 @@
+package dev.millrace.benchmarks.parity;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Queries with no window whose results update: GROUP BY, top-N and deduplication. */
+record UpdatingQueries(Dice dice) {
+    private static final List<String> DISTINCT = List.of(
+            "COUNT(DISTINCT s)",
+            "COUNT(DISTINCT s) FILTER (WHERE flag)",
+            "SUM(DISTINCT n)",
+            "AVG(DISTINCT price)",
+            "COUNT(DISTINCT wide) FILTER (WHERE k > 5)",
+            "SUM(n) FILTER (WHERE flag)",
+            "VAR_POP(f)");
+
+    List<Query> draw() {
+        return List.of(
+                new Query(grouped(events(), Stream.of("MIN(", "MAX(").map(call -> call + scalar() + ")"))),
+                new Query(grouped(dice.pick("bag", "keyed", "upserts"), Stream.of())),
+                dice.oneIn(2)
+                        ? new Query("SELECT n, COUNT(*), AVG(top) FROM (SELECT k, COUNT(*) AS n, MAX(price) AS top FROM "
+                                + events() + " GROUP BY k) GROUP BY n")
+                        : new Query("SELECT id / 9, COUNT(DISTINCT s), SUM(n) FROM keyed GROUP BY id / 9", 1),
+                new Query(ranked()));
+    }
+
+    private String grouped(String table, Stream<String> others) {
+        List<String> functions = new ArrayList<>(dice.some(5, TimeQueries.AGGREGATES));
+        functions.addAll(dice.some(2, DISTINCT));
+        others.forEach(functions::add);
+        String keys = dice.pick("k", "s, flag", scalar(), "ROLLUP (flag, dt)", "()");
+        return "SELECT %s%s FROM %s GROUP BY %s"
+                .formatted(keys.contains("(") ? "" : keys + ", ", String.join(", ", functions), table, keys);
+    }
+
+    /** Rows with the same id or the same time are the same in all else, so ties do not show. */
+    private String ranked() {
+        String order = scalar() + dice.pick(" ASC", " DESC") + dice.pick("", " NULLS FIRST", " NULLS LAST") + ", id";
+        String columns = "id, " + dice.pick(Field.ALL).name();
+        String places = "SELECT %s FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY %s ORDER BY %s) AS place FROM %s) WHERE %s";
+        return switch (dice.below(4)) {
+            case 0 -> places.formatted(columns, scalar(), "ts DESC", events(), "place = 1");
+            case 1 ->
+                "SELECT %s FROM %s ORDER BY %s LIMIT %s%s"
+                        .formatted(columns, events(), order, dice.between(2, 9), dice.sometimes(2, " OFFSET 3"));
+            default ->
+                places.formatted(
+                        columns + dice.sometimes(2, ", place"),
+                        dice.pick("flag", "s"),
+                        order,
+                        events(),
+                        dice.pick("place <= 4", "place BETWEEN 2 AND 3"));
+        };
+    }
+
+    private String events() {
+        return dice.pick("a", "b");
+    }
+
+    private String scalar() {
+        return dice.pick(Field.SCALARS).name();
+    }
+}
