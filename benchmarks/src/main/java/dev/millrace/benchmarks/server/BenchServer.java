@@ -1,12 +1,14 @@
 package dev.millrace.benchmarks.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.engine.home.FileTrees;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -21,20 +23,22 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code ./millrace server} on a new home, and Hive's driver for it. */
-final class BenchServer implements AutoCloseable {
+public final class BenchServer implements AutoCloseable {
     /** Too small for the large result, were it held whole beside all else. */
     static final String HEAP = "128m";
 
     private static final String URL_PREFIX = "jdbc:hive2://";
+    private static final String CONSOLE_PREFIX = "http://";
 
     private final Path root = Path.of(System.getProperty("millrace.root"));
     private final Driver driver;
     private final Path home;
     private @Nullable Process process;
     private String url = "";
+    private String console = "";
 
     /** Builds the server if it is stale, so that {@link #start} does not. */
-    BenchServer() throws IOException, InterruptedException {
+    public BenchServer() throws IOException, InterruptedException {
         if (launcher("--version")
                         .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                         .redirectError(ProcessBuilder.Redirect.INHERIT)
@@ -47,8 +51,12 @@ final class BenchServer implements AutoCloseable {
         home = Files.createTempDirectory("millrace-bench-");
     }
 
-    /** Returns when it says that it is ready. */
     void start() throws IOException {
+        start("-Xmx" + HEAP);
+    }
+
+    /** Returns when it says that it is ready. */
+    public void start(String javaOptions) throws IOException {
         ProcessBuilder builder = launcher(
                 "server",
                 "--home",
@@ -57,13 +65,15 @@ final class BenchServer implements AutoCloseable {
                 "millrace.server.port=0",
                 "--set",
                 "millrace.console.port=0");
-        builder.environment().put("MILLRACE_JAVA_OPTS", "-Xmx" + HEAP);
+        builder.environment().put("MILLRACE_JAVA_OPTS", javaOptions);
         Process started = builder.redirectErrorStream(true).start();
         process = started;
         BufferedReader said = started.inputReader(UTF_8);
         StringBuilder earlier = new StringBuilder();
         for (String line = said.readLine(); line != null; line = said.readLine()) {
-            if (line.contains(URL_PREFIX)) {
+            if (line.contains(CONSOLE_PREFIX)) {
+                console = line.substring(line.indexOf(CONSOLE_PREFIX));
+            } else if (line.contains(URL_PREFIX)) {
                 url = line.substring(line.indexOf(URL_PREFIX));
                 return;
             }
@@ -72,8 +82,20 @@ final class BenchServer implements AutoCloseable {
         throw new MillraceException("the server did not start:" + earlier);
     }
 
-    Connection connect() throws SQLException {
+    public Connection connect() throws SQLException {
         return driver.connect(url, new Properties());
+    }
+
+    public URI console() {
+        return URI.create(console);
+    }
+
+    public Path home() {
+        return home;
+    }
+
+    public ProcessHandle process() {
+        return requireNonNull(process).toHandle();
     }
 
     @Override
