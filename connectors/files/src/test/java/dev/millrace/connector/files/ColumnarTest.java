@@ -11,6 +11,7 @@ import dev.millrace.core.connect.Findings;
 import dev.millrace.core.connect.Target;
 import dev.millrace.core.type.Column;
 import dev.millrace.core.type.DataType;
+import dev.millrace.core.value.Text;
 import dev.millrace.core.value.Times;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -62,6 +63,21 @@ class ColumnarTest {
                         .map(row -> Arrays.asList(row.get(14), row.get(4)))
                         .toList());
         assertThat(table.scan(List.of(), ZoneOffset.UTC)).hasSameSizeAs(written);
+    }
+
+    /** With few distinct strings a file keeps its dictionary, and with many it gives it up after the first rows. */
+    @ParameterizedTest
+    @CsvSource({"ORC, 3", "ORC, 2000", "ORC, 1000000", "PARQUET, 3", "PARQUET, 1000000"})
+    void stringsThatDifferOnlyInLengthOrAtTheirEndStayApart(Kind kind, int distinct) throws IOException {
+        Random random = new Random(distinct);
+        List<List<Object>> rows = random.ints(25_000, 0, distinct)
+                .mapToObj(n -> List.<Object>of(Text.of(
+                        "\0".repeat(n % 20) + (n < 20 ? "" : Integer.toString(n / 20)) + "\0".repeat(n % 3))))
+                .toList();
+        TestTable table = TestTable.with(
+                List.of(new Column("s", DataType.STRING)), new TableLayout(kind, 0), directory.toString(), UTC);
+        assertThat(table.insert(rows).byRow()).isEmpty();
+        assertThat(table.scan()).isEqualTo(rows);
     }
 
     @ParameterizedTest

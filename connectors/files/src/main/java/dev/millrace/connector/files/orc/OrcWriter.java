@@ -65,6 +65,7 @@ final class OrcWriter implements Columnar.Writer {
         options.physicalWriter(
                 new PhysicalFsWriter(new FSDataOutputStream(file, null), options, new WriterEncryptionVariant[0]));
         writer = OrcFile.createWriter(new Path("/" + UUID.randomUUID()), options);
+        StringDictionary.install(writer);
         batch = schema.createRowBatchV2();
     }
 
