@@ -30,7 +30,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Owns the servers that both sides read, loads their topics and tables once, and runs tasks on each side in turn. */
-final class Benchmark implements AutoCloseable {
+public final class Benchmark implements AutoCloseable {
     static final String BROKER_DIRECTORY = "broker";
 
     /** The table fits in its memory, and Flink CDC refuses a time zone other than the one that it is told. */
@@ -47,7 +47,7 @@ final class Benchmark implements AutoCloseable {
     private @Nullable Database database;
 
     /** The directory is empty. The tasks that it is given differ in nothing of their shape but its size. */
-    Benchmark(Path directory, Consumer<String> progress) {
+    public Benchmark(Path directory, Consumer<String> progress) {
         this.directory = directory;
         this.progress = progress;
         this.broker = EmbeddedBroker.start(directory.resolve(BROKER_DIRECTORY), directory.resolve("broker.log"));
@@ -134,17 +134,17 @@ final class Benchmark implements AutoCloseable {
         }
     }
 
-    List<Measurement> run(Side side, String names, List<Trial> trials, int heapMegabytes)
+    public List<Measurement> run(Side side, String names, List<Trial> trials, int heapMegabytes)
             throws IOException, InterruptedException {
         progress.accept("Running " + names + " on " + side);
         return side.run(trials, heapMegabytes, newDirectory(side.name()));
     }
 
-    String brokers() {
+    public String brokers() {
         return broker.address();
     }
 
-    Path newDirectory(String purpose) throws IOException {
+    public Path newDirectory(String purpose) throws IOException {
         return Files.createTempDirectory(directory, purpose.toLowerCase(Locale.ROOT) + "-");
     }
 
@@ -153,13 +153,19 @@ final class Benchmark implements AutoCloseable {
     }
 
     private void load(Products products) throws IOException {
+        Database server = mySql();
+        if (loadedTables.add(products.table())) {
+            progress.accept(String.format(Locale.ROOT, "Loading %,d rows into MySQL", products.rows()));
+            products.create(server);
+        }
+    }
+
+    /** Starts the server if need be. */
+    public Database mySql() throws IOException {
         if (mySql == null) {
             use(MySqlServer.start(MYSQL_OPTIONS.toArray(String[]::new)));
         }
-        if (loadedTables.add(products.table())) {
-            progress.accept(String.format(Locale.ROOT, "Loading %,d rows into MySQL", products.rows()));
-            products.create(requireNonNull(database));
-        }
+        return requireNonNull(database);
     }
 
     /** Takes a server that has {@link #MYSQL_OPTIONS}, and will close it. Otherwise it starts one when it needs one. */
@@ -170,14 +176,19 @@ final class Benchmark implements AutoCloseable {
     }
 
     void load(String topic, long rows, LongFunction<byte[]> line) {
+        load(topic, PARTITIONS, rows, line);
+    }
+
+    /** Deals the lines to the partitions in turn, unless the topic has been loaded. */
+    public void load(String topic, int partitions, long rows, LongFunction<byte[]> line) {
         if (!loadedTopics.add(topic)) {
             return;
         }
         progress.accept(String.format(Locale.ROOT, "Loading %,d rows into %s", rows, topic));
         Topics topics = new Topics(broker.address());
-        topics.create(topic, PARTITIONS);
-        IntStream.range(0, PARTITIONS).parallel().forEach(partition -> {
-            Iterator<byte[]> lines = LongStream.iterate(partition, row -> row < rows, row -> row + PARTITIONS)
+        topics.create(topic, partitions);
+        IntStream.range(0, partitions).parallel().forEach(partition -> {
+            Iterator<byte[]> lines = LongStream.iterate(partition, row -> row < rows, row -> row + partitions)
                     .mapToObj(line)
                     .iterator();
             topics.produce(topic, lines, OptionalInt.of(partition), OptionalLong.empty());

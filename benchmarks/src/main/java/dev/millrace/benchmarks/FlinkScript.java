@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
  *
  * @param tuned whether it is for stock Flink, which gets the documented tunings that help its query
  */
-record FlinkScript(Task task, Places places, boolean tuned) {
+public record FlinkScript(Task task, Places places, boolean tuned) {
     private static final long CUMULATE_STEP_SECONDS = 10;
 
     private static final Map<String, String> TUNINGS = Map.of(
@@ -42,7 +42,7 @@ record FlinkScript(Task task, Places places, boolean tuned) {
             "scan.incremental.snapshot.backfill.skip", "true");
 
     /** The same as Millrace's defaults. */
-    private static final Map<String, String> CONSUMER = Map.of(
+    public static final Map<String, String> CONSUMER = Map.of(
             "properties.max.poll.records", "4096",
             "properties.max.partition.fetch.bytes", "4194304",
             "properties.fetch.max.bytes", "16777216",
@@ -72,7 +72,7 @@ record FlinkScript(Task task, Places places, boolean tuned) {
     }
 
     /** Those of every workload. The caller may add to them. */
-    static Map<String, String> settings(Duration checkpointInterval) {
+    public static Map<String, String> settings(Duration checkpointInterval) {
         Map<String, String> settings = new HashMap<>(TUNINGS);
         settings.put("parallelism.default", Integer.toString(Side.PARALLELISM));
         settings.put("execution.checkpointing.interval", checkpointInterval.toMillis() + " ms");
@@ -185,7 +185,7 @@ record FlinkScript(Task task, Places places, boolean tuned) {
                 .formatted(Products.SQL_NAME, Items.COLUMNS, options(options));
     }
 
-    private static String options(Map<String, String> options) {
+    public static String options(Map<String, String> options) {
         return new TreeMap<>(options)
                 .entrySet().stream()
                         .map(option -> quoted(option.getKey()) + " = " + quoted(option.getValue()))

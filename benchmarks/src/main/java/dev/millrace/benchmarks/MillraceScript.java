@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Writes Millrace's side of a task. Nothing is tuned. */
-final class MillraceScript {
+public final class MillraceScript {
     private MillraceScript() {}
 
     static Trial of(Task task, Places places) {
@@ -44,7 +44,7 @@ final class MillraceScript {
                 .formatted(name, columns, format, topic, brokers);
     }
 
-    private static String quoted(Path path) {
+    public static String quoted(Path path) {
         return "'" + path.toString().replace("\\", "\\\\").replace("'", "\\'") + "'";
     }
 
@@ -53,11 +53,11 @@ final class MillraceScript {
                 .formatted(Items.COLUMNS, quoted(directory));
     }
 
-    static String results(String columns) {
+    public static String results(String columns) {
         return "CREATE TABLE results (%s) TBLPROPERTIES ('connector'='checksum')".formatted(columns);
     }
 
-    static Map<String, String> settings(Duration checkpointInterval) {
+    public static Map<String, String> settings(Duration checkpointInterval) {
         return Map.of(
                 "parallelism.default", Integer.toString(Side.PARALLELISM),
                 "morphling.job.checkpoint.interval", Long.toString(checkpointInterval.toMillis()),

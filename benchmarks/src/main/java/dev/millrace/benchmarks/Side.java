@@ -12,14 +12,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One of the contestants, seen from outside. Each gets a JVM with the same options and a class path of its own. */
-enum Side {
+public enum Side {
     MILLRACE("Millrace", "dev.millrace.benchmarks.millrace.MillraceContestant"),
     FLINK("Flink SQL", "dev.millrace.benchmarks.flink.FlinkContestant"),
     BARE_CLIENT("bare client", "dev.millrace.benchmarks.store.BareClientContestant");
 
     static final int PARALLELISM = 2;
     static final String COLLECTOR = "-XX:+UseParallelGC";
-    static final int USUAL_HEAP_MEGABYTES = 1024;
+    public static final int USUAL_HEAP_MEGABYTES = 1024;
 
     /** Flink's runtime, which both sides use, reflects on these. */
     private static final List<String> OPENED_PACKAGES = List.of(
