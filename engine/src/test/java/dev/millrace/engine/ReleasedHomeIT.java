@@ -34,13 +34,7 @@ class ReleasedHomeIT {
 
     @Test
     void stoppedAndCrashedJobsGoOnToTheExactResults() throws IOException {
-        Path home = directory.resolve("home");
-        unzip(RESOURCES.resolve("home-8d6b131.zip"), home);
-        ManualClock clock = new ManualClock(Files.createDirectory(directory.resolve("clock")));
-        clock.set(Instant.parse("2030-01-01T00:00:00Z").toEpochMilli());
-
-        try (User user = new User(EngineOptions.of(home).withClock(clock))) {
-            user.engine.warmUp();
+        try (User user = open("home-8d6b131.zip")) {
             assertThat(user.engine.resumeJobs(OptionalInt.of(3))).hasSize(5);
             user.run("USE stopped; SET parallelism.default=1;" + Files.readString(RESOURCES.resolve("jobs.sql")));
             produce(
@@ -60,11 +54,7 @@ class ReleasedHomeIT {
 
     @Test
     void aJobWhoseNamesHaveSinceBecomeKeywordsStillRuns() throws IOException {
-        Path home = directory.resolve("home");
-        unzip(RESOURCES.resolve("words-8d6b131.zip"), home);
-        ManualClock clock = new ManualClock(Files.createDirectory(directory.resolve("clock")));
-        try (User user = new User(EngineOptions.of(home).withClock(clock))) {
-            user.engine.warmUp();
+        try (User user = open("words-8d6b131.zip")) {
             assertThat(user.engine.resumeJobs(OptionalInt.empty())).hasSize(1);
             user.run(Files.readString(RESOURCES.resolve("words.sql")));
             assertThat(user.notices).singleElement().asString().contains("already running");
@@ -78,12 +68,7 @@ class ReleasedHomeIT {
 
     @Test
     void aSessionThatFlinksOperatorHeldGoesOn() throws IOException {
-        Path home = directory.resolve("home");
-        unzip(RESOURCES.resolve("sessions-970a3d4.zip"), home);
-        ManualClock clock = new ManualClock(Files.createDirectory(directory.resolve("clock")));
-        clock.set(Instant.parse("2030-01-01T00:00:00Z").toEpochMilli());
-        try (User user = new User(EngineOptions.of(home).withClock(clock))) {
-            user.engine.warmUp();
+        try (User user = open("sessions-970a3d4.zip")) {
             assertThat(user.engine.resumeJobs(OptionalInt.empty())).hasSize(1);
             user.run("STOP STREAMJOBS;" + Files.readString(RESOURCES.resolve("sessions.sql")));
             user.run(
@@ -95,12 +80,7 @@ class ReleasedHomeIT {
 
     @Test
     void theNamedJobsOfAnApplicationGoOnInBothDialects() throws IOException {
-        Path home = directory.resolve("home");
-        unzip(RESOURCES.resolve("named-970a3d4.zip"), home);
-        ManualClock clock = new ManualClock(Files.createDirectory(directory.resolve("clock")));
-        clock.set(Instant.parse("2030-01-01T00:00:00Z").toEpochMilli());
-        try (User user = new User(EngineOptions.of(home).withClock(clock))) {
-            user.engine.warmUp();
+        try (User user = open("named-970a3d4.zip")) {
             user.run("SET parallelism.default=1;" + Files.readString(RESOURCES.resolve("named.sql")));
             assertThat(user.notices)
                     .filteredOn(notice -> notice.contains("resumes where it left off"))
@@ -118,6 +98,41 @@ class ReleasedHomeIT {
                                     "CREATE FUNCTION shout AS 'org.apache.hadoop.hive.ql.udf.generic.GenericUDFUpper'; SELECT shout('a')"))
                     .containsExactly("A");
         }
+    }
+
+    @Test
+    void sequencesAndQueriesOfNestedRowsGoOn() throws IOException {
+        try (User user = open("sequences-bfde2e2.zip")) {
+            user.run("SET parallelism.default=3;" + Files.readString(RESOURCES.resolve("sequences.sql")));
+            assertThat(user.notices)
+                    .filteredOn(notice -> notice.contains("resumes where it left off"))
+                    .hasSize(7);
+            produce(user, "sales", "tea,8,2025-06-01 10:01:30", "salt,16,2025-06-01 10:05:00");
+            produce(
+                    user,
+                    "events",
+                    "{\"sale\": {\"item\": \"tea\", \"price\": 1, \"sold\": \"2025-06-01 10:00:30\"}}",
+                    "{\"sale\": {\"item\": \"salt\", \"price\": 2, \"sold\": \"2025-06-01 10:05:00\"},"
+                            + " \"origin\": {\"item\": \"tea\", \"country\": \"India\"}}");
+
+            assertThat(user.settled("SELECT * FROM runs")).containsExactlyInAnyOrder("tea|3|13", "米|1|2");
+            assertThat(user.run("SELECT * FROM rises")).containsExactly("tea|1|8");
+            assertThat(user.run("SELECT * FROM running")).containsExactlyInAnyOrder("tea|1", "米|2", "tea|5", "tea|13");
+            assertThat(user.run("SELECT * FROM minutes")).containsExactly("tea|6");
+            assertThat(user.run("SELECT * FROM shipped")).containsExactlyInAnyOrder("4|India", "1|India", "1|India");
+            assertThat(user.run("SELECT * FROM dearest")).containsExactlyInAnyOrder("tea|4", "salt|2");
+            assertThat(user.run("SELECT * FROM prices")).containsExactlyInAnyOrder("tea|2", "salt|1");
+        }
+    }
+
+    private User open(String zip) throws IOException {
+        Path home = directory.resolve("home");
+        unzip(RESOURCES.resolve(zip), home);
+        ManualClock clock = new ManualClock(Files.createDirectory(directory.resolve("clock")));
+        clock.set(Instant.parse("2030-01-01T00:00:00Z").toEpochMilli());
+        User user = new User(EngineOptions.of(home).withClock(clock));
+        user.engine.warmUp();
+        return user;
     }
 
     private static void produce(User user, String topic, String... lines) {
