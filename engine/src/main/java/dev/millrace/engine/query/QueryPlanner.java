@@ -38,7 +38,7 @@ public final class QueryPlanner {
         this.binder = new Binder(
                 noting(definitions, settings, data),
                 new NamedFunctions(data.code()),
-                new BindSettings(database, settings.usesEventTime(), settings.batchMillis()));
+                new BindSettings(database, settings.usesEventTime(), settings.batchMillis(), settings.zone()));
         this.zone = settings.zone();
     }
 

@@ -5,6 +5,7 @@ import dev.millrace.core.value.ByteBuilder;
 import dev.millrace.core.value.Text;
 import dev.millrace.expression.GroupFunction;
 import dev.millrace.hive.HiveAggregate.Phase;
+import java.time.ZoneId;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator.AggregationBuffer;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator.Mode;
@@ -30,17 +31,17 @@ final class HiveAccumulator implements GroupFunction.Accumulator<HiveAccumulator
     private final Phase finishing;
     private final FromHive results;
 
-    HiveAccumulator(HiveCall call) {
+    HiveAccumulator(HiveCall call, ZoneId zone) {
         this.call = call;
         rows = call.converter();
-        adding = HiveAggregate.phase(call, Mode.PARTIAL1, call.inspectors());
+        adding = HiveAggregate.phase(call, zone, Mode.PARTIAL1, call.inspectors());
         partials = new HivePartials(adding.output());
-        Phase second = HiveAggregate.phase(call, Mode.PARTIAL2, partials.inspector());
+        Phase second = HiveAggregate.phase(call, zone, Mode.PARTIAL2, partials.inspector());
         // Hive seldom uses this mode, so many classes take it for FINAL and describe their result instead.
         boolean describesPartials =
                 second.output().getTypeName().equals(adding.output().getTypeName());
         merging = describesPartials ? second : new Phase(second.evaluator(), adding.output());
-        finishing = HiveAggregate.phase(call, Mode.FINAL, partials.inspector());
+        finishing = HiveAggregate.phase(call, zone, Mode.FINAL, partials.inspector());
         results = FromHive.of(finishing.output());
     }
 

@@ -18,23 +18,24 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 
 /** An aggregate that is a {@code GenericUDAFResolver} or the older {@code UDAF}, Hive's own or a user's. */
 @SuppressWarnings("deprecation")
-public record HiveAggregate(HiveCall call, DataType type) implements GroupFunction {
+public record HiveAggregate(HiveCall call, DataType type, ZoneId zone) implements GroupFunction {
     /** An evaluator that has been initialized, and what describes the values that it gives. */
     record Phase(GenericUDAFEvaluator evaluator, ObjectInspector output) {}
 
     /** What is wrong is a {@link MillraceException} with no span. */
-    public static HiveAggregate of(FunctionClass function, List<Expr> arguments) {
+    public static HiveAggregate of(FunctionClass function, List<Expr> arguments, ZoneId zone) {
         HiveCall call = HiveCall.of(function, arguments);
-        ObjectInspector partial = phase(call, Mode.PARTIAL1, call.inspectors()).output();
+        ObjectInspector partial =
+                phase(call, zone, Mode.PARTIAL1, call.inspectors()).output();
         ObjectInspector result =
-                phase(call, Mode.FINAL, new HivePartials(partial).inspector()).output();
-        return new HiveAggregate(call, Inspectors.typeOf(result));
+                phase(call, zone, Mode.FINAL, new HivePartials(partial).inspector()).output();
+        return new HiveAggregate(call, Inspectors.typeOf(result), zone);
     }
 
-    static Phase phase(HiveCall call, Mode mode, ObjectInspector... input) {
+    static Phase phase(HiveCall call, ZoneId zone, Mode mode, ObjectInspector... input) {
         return call.initializing(() -> {
             GenericUDAFEvaluator evaluator = evaluator(call);
-            evaluator.configure(HiveClasses.taskContext(ZoneId.systemDefault()));
+            evaluator.configure(HiveClasses.taskContext(zone));
             return new Phase(evaluator, evaluator.init(mode, input));
         });
     }
@@ -69,6 +70,6 @@ public record HiveAggregate(HiveCall call, DataType type) implements GroupFuncti
 
     @Override
     public Accumulator<?> open() {
-        return new HiveAccumulator(call);
+        return new HiveAccumulator(call, zone);
     }
 }

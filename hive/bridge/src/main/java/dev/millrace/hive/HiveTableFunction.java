@@ -22,9 +22,9 @@ import org.slf4j.LoggerFactory;
 /** A table function that is a {@code GenericUDTF}, Hive's own or a user's. */
 public record HiveTableFunction(HiveCall call, List<Column> columns) implements TableFunction {
     /** What is wrong is a {@link MillraceException} with no span. */
-    public static HiveTableFunction of(FunctionClass function, List<Expr> arguments) {
+    public static HiveTableFunction of(FunctionClass function, List<Expr> arguments, ZoneId zone) {
         HiveCall call = HiveCall.of(function, arguments);
-        StructObjectInspector rows = initialize(call, function.newInstance(GenericUDTF.class), ZoneId.systemDefault());
+        StructObjectInspector rows = initialize(call, function.newInstance(GenericUDTF.class), zone);
         return new HiveTableFunction(call, ((DataType.StructOf) Inspectors.typeOf(rows)).fields());
     }
 

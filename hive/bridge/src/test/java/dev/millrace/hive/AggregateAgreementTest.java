@@ -109,7 +109,9 @@ class AggregateAgreementTest {
         // Hive's own estimate depends on where the rows are cut.
         if (!name.equals("percentile_approx")) {
             assertAgrees(
-                    new GroupFunctions.Bound(HiveAggregate.of(hives, arguments), arguments, false), hives, arguments);
+                    new GroupFunctions.Bound(HiveAggregate.of(hives, arguments, ZoneOffset.UTC), arguments, false),
+                    hives,
+                    arguments);
         }
     }
 
@@ -118,7 +120,8 @@ class AggregateAgreementTest {
         Projection casts =
                 Projection.compile(bound.arguments(), new EvaluationContext(ZoneOffset.UTC, JobClock.MACHINE));
         HiveCall call = HiveCall.of(hives, arguments);
-        HiveAggregate.Phase complete = HiveAggregate.phase(call, GenericUDAFEvaluator.Mode.COMPLETE, call.inspectors());
+        HiveAggregate.Phase complete =
+                HiveAggregate.phase(call, ZoneOffset.UTC, GenericUDAFEvaluator.Mode.COMPLETE, call.inspectors());
         GroupFunction.Accumulator<?> accumulator = bound.function().open();
 
         assertThat(bound.function().type()).isEqualTo(Inspectors.typeOf(complete.output()));

@@ -103,7 +103,7 @@ class TableFunctionAgreementTest {
     private static void assertAgree(String name, String hiveClass, List<Expr> arguments, Batch rows)
             throws ClassNotFoundException {
         Class<?> type = Class.forName("org.apache.hadoop.hive.ql.udf.generic.GenericUDTF" + hiveClass);
-        TableFunction hives = HiveTableFunction.of(FunctionClass.builtIn(name, type), arguments);
+        TableFunction hives = HiveTableFunction.of(FunctionClass.builtIn(name, type), arguments, ZoneOffset.UTC);
         TableFunctions.Bound ours = TableFunctions.bind(name, arguments);
 
         assertThat(ours.function().columns()).isEqualTo(hives.columns());

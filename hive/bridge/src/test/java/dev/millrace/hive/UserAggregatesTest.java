@@ -12,16 +12,23 @@ import dev.millrace.expression.FunctionClass;
 import dev.millrace.expression.GroupFunction;
 import dev.millrace.expression.RowFailures;
 import dev.millrace.expression.TableFunction;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import org.apache.hadoop.hive.ql.exec.MapredContext;
 import org.apache.hadoop.hive.ql.exec.UDAF;
 import org.apache.hadoop.hive.ql.exec.UDAFEvaluator;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.udf.generic.AbstractGenericUDAFResolver;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMax;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.io.Text;
 import org.junit.jupiter.api.Test;
 
 /** What becomes of the failures of users' aggregates and table functions. */
@@ -93,7 +100,7 @@ class UserAggregatesTest {
 
     @Test
     void anExceptionIsTheRowsAndAMissingClassIsNot() {
-        check(HiveAggregate.of(FunctionClass.ofUser("mean", Mean.class), NUMBER).open());
+        check(HiveAggregate.of(FunctionClass.ofUser("mean", Mean.class), NUMBER, ZoneOffset.UTC).open());
     }
 
     private static <S> void check(GroupFunction.Accumulator<S> mean) {
@@ -109,15 +116,49 @@ class UserAggregatesTest {
         assertThat(List.of(mean.resultOf(state), mean.resultOf(state))).containsOnly(3.5);
     }
 
+    /** Gives the zones that its first and its last evaluator were told. */
+    public static class Zone extends AbstractGenericUDAFResolver {
+        @Override
+        public GenericUDAFEvaluator getEvaluator(TypeInfo[] arguments) {
+            return new GenericUDAFMax.GenericUDAFMaxEvaluator() {
+                private String zone = "";
+
+                @Override
+                public void configure(MapredContext context) {
+                    zone = context.getJobConf().get("hive.local.time.zone");
+                }
+
+                @Override
+                public Object terminatePartial(AggregationBuffer buffer) {
+                    return new Text(zone);
+                }
+
+                @Override
+                public Object terminate(AggregationBuffer buffer) throws HiveException {
+                    return super.terminate(buffer) + " " + zone;
+                }
+            };
+        }
+    }
+
+    @Test
+    void anAggregateIsToldTheSessionsZoneInEachPhase() {
+        HiveAggregate zone = HiveAggregate.of(
+                FunctionClass.ofUser("zone", Zone.class),
+                List.of(new Expr.Input(0, DataType.STRING)),
+                ZoneId.of("Pacific/Chatham"));
+        assertThat(zone.open().resultOfNoRow()).hasToString("Pacific/Chatham Pacific/Chatham");
+    }
+
     @Test
     void argumentsThatFitNoEvaluatorAreRefused() {
-        assertThatThrownBy(() -> HiveAggregate.of(FunctionClass.ofUser("mean", Mean.class), List.of()))
+        assertThatThrownBy(() -> HiveAggregate.of(FunctionClass.ofUser("mean", Mean.class), List.of(), ZoneOffset.UTC))
                 .hasMessage("cannot apply mean to ()");
     }
 
     @Test
     void rowsForwardedFromCloseFailAQueryOnTables() {
-        TableFunction function = HiveTableFunction.of(FunctionClass.ofUser("last", AtTheEnd.class), NUMBER);
+        TableFunction function = HiveTableFunction.of(FunctionClass.ofUser("last", AtTheEnd.class), NUMBER, ZoneOffset.UTC);
         assertThatThrownBy(function.open(new EvaluationContext(ZoneOffset.UTC, JobClock.MACHINE))::close)
                 .hasMessageContaining("forwards rows from close()");
     }

@@ -98,7 +98,8 @@ final class AggregateFunctions {
                 .classOf(call.function())
                 .map(function -> function.isFlinks()
                         ? FlinkFunctions.aggregate(function, arguments, call.distinct())
-                        : new GroupFunctions.Bound(HiveAggregate.of(function, arguments), arguments, call.distinct()))
+                        : new GroupFunctions.Bound(
+                                HiveAggregate.of(function, arguments, functions.zone()), arguments, call.distinct()))
                 .or(() -> GroupFunctions.NAMES.contains(name)
                         ? Optional.of(GroupFunctions.bind(name, arguments, call.distinct()))
                         : Optional.empty());

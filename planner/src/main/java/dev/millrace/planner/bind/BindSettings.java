@@ -1,5 +1,6 @@
 package dev.millrace.planner.bind;
 
+import java.time.ZoneId;
 import java.util.OptionalLong;
 
 /**
@@ -7,5 +8,6 @@ import java.util.OptionalLong;
  *
  * @param useEventTime {@code streamsql.use.eventtime}
  * @param batchMillis the duration of a batch in micro-batch mode, and nothing in event mode
+ * @param zone the session's time zone
  */
-public record BindSettings(String currentDatabase, boolean useEventTime, OptionalLong batchMillis) {}
+public record BindSettings(String currentDatabase, boolean useEventTime, OptionalLong batchMillis, ZoneId zone) {}

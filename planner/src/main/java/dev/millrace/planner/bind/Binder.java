@@ -27,7 +27,7 @@ public final class Binder {
 
     public Binder(Definitions definitions, UserFunctions userFunctions, BindSettings settings) {
         this.definitions = definitions;
-        this.functions = new Functions(userFunctions, settings.currentDatabase(), new HashSet<>());
+        this.functions = new Functions(userFunctions, settings.currentDatabase(), settings.zone(), new HashSet<>());
         this.settings = settings;
     }
 

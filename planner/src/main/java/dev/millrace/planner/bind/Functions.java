@@ -6,6 +6,8 @@ import dev.millrace.expression.typing.HiveTyping;
 import dev.millrace.hive.HiveBuiltIns;
 import dev.millrace.hive.HiveScalars;
 import dev.millrace.sql.tree.Name;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -15,16 +17,17 @@ import java.util.Set;
  * Finds what the name in a call means: a user's function, or else one of our own, or else one of Hive's.
  *
  * @param database the database of unqualified names
+ * @param zone the session's, which Hive's classes are told
  * @param used collects the classes that a statement calls, whose jars its job must carry
  */
-record Functions(UserFunctions users, String database, Set<FunctionClass> used) {
+record Functions(UserFunctions users, String database, ZoneId zone, Set<FunctionClass> used) {
     /** For where no user's function is in reach. */
     static Functions builtIn() {
-        return new Functions(UserFunctions.NONE, "", new HashSet<>());
+        return new Functions(UserFunctions.NONE, "", ZoneOffset.UTC, new HashSet<>());
     }
 
     Functions in(String otherDatabase) {
-        return new Functions(users, otherDatabase, used);
+        return new Functions(users, otherDatabase, zone, used);
     }
 
     /** The class behind a name, or nothing if the function is one of our own or is unknown. */

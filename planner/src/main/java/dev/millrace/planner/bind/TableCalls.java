@@ -92,7 +92,8 @@ record TableCalls(Functions functions) {
                         .classOf(name)
                         .map(function -> function.isFlinks()
                                 ? FlinkFunctions.table(function, arguments)
-                                : new TableFunctions.Bound(HiveTableFunction.of(function, arguments), arguments))
+                                : new TableFunctions.Bound(
+                                        HiveTableFunction.of(function, arguments, functions.zone()), arguments))
                         .orElseGet(() -> TableFunctions.bind(name.text(), arguments)));
         return new Plan.Widen(input.plan(), bound.arguments(), new TableCall(bound.function(), outer));
     }

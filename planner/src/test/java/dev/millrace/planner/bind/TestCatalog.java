@@ -12,6 +12,7 @@ import dev.millrace.sql.tree.ColumnDeclaration;
 import dev.millrace.sql.tree.Property;
 import dev.millrace.sql.tree.QualifiedName;
 import dev.millrace.sql.tree.Statement;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -61,7 +62,8 @@ public final class TestCatalog implements Definitions {
                     new BindSettings(
                             DATABASE,
                             Boolean.parseBoolean(settings.get("streamsql.use.eventtime")),
-                            OptionalLong.empty()));
+                            OptionalLong.empty(),
+                            ZoneOffset.UTC));
             if (statement instanceof Statement.Select select) {
                 last = binder.bindQuery(select.query());
             } else if (statement instanceof Statement.Insert insert) {
