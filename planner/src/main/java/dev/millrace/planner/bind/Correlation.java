@@ -17,9 +17,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param innerValues what the conditions read of the subquery; an index from 0 up stands for one of these
  * @param onlyEqualities whether each inner value is used only as one side of an equality with the outer query
+ * @param partners present if the subquery yields rows even for an outer row that none of its input matches, as the
+ *     empty set of a ROLLUP does. It is that input, and how it is tied to the outer query
  */
-record Correlation(List<Expr> conditions, List<Expr> innerValues, boolean onlyEqualities) {
-    static final Correlation NONE = new Correlation(List.of(), List.of(), true);
+record Correlation(List<Expr> conditions, List<Expr> innerValues, boolean onlyEqualities, @Nullable Selection partners) {
+    static final Correlation NONE = new Correlation(List.of(), List.of(), true, null);
 
     /** The outer query's names as the subquery's WHERE sees them. */
     static Names allowing(Names outer) {
@@ -78,7 +80,7 @@ record Correlation(List<Expr> conditions, List<Expr> innerValues, boolean onlyEq
                         conjunct.replaceLeaves(leaf -> readsInner(leaf) ? Columns.include(innerValues, leaf) : leaf));
             }
         }
-        return new Correlation(conditions, innerValues, onlyEqualities);
+        return new Correlation(conditions, innerValues, onlyEqualities, null);
     }
 
     boolean isEmpty() {
@@ -94,7 +96,16 @@ record Correlation(List<Expr> conditions, List<Expr> innerValues, boolean onlyEq
 
     /** This correlation after a step that moves the inner values. */
     Correlation map(UnaryOperator<Expr> step) {
-        return new Correlation(conditions, innerValues.stream().map(step).toList(), onlyEqualities);
+        return new Correlation(conditions, innerValues.stream().map(step).toList(), onlyEqualities, partners);
+    }
+
+    /** This correlation of {@code input}, for an aggregate over it that has a result for no rows. */
+    Correlation withTotalsOver(Rows input) {
+        return new Correlation(
+                conditions,
+                innerValues,
+                onlyEqualities,
+                new Selection(input, List.of(), List.of(), List.of(), this, null));
     }
 
     /** The conditions over a join's columns, of which the outer query's come first. */

@@ -52,7 +52,9 @@ final class Grouping implements Names {
             sets.groupKeys().forEach(key -> aggregation.key(key, span));
         }
         inputCorrelation.requireEqualities("a subquery with an aggregate", span);
-        correlation = inputCorrelation.map(value -> aggregation.key(value, span));
+        boolean hasTotals = sets != null && !sets.totals().isEmpty() && !inputCorrelation.isEmpty();
+        correlation = (hasTotals ? inputCorrelation.withTotalsOver(input.rows()) : inputCorrelation)
+                .map(value -> aggregation.key(value, span));
         AggregateFunctions aggregates = new AggregateFunctions(functions, aggregation);
         for (int index = 0; index < calls.size(); index++) {
             results.put(calls.get(index), aggregates.bind(calls.get(index), arguments.get(index)));

@@ -52,6 +52,15 @@ final class SelectBinder {
         return selection;
     }
 
+    /** What a SELECT gives if no row meets its WHERE. That is the same in every window, so it is a table. */
+    Selection bindOverNoRows(QueryBody.Select select, List<Query.SortItem> orderBy) {
+        FromBinder.From from = from(select);
+        Rows none = new Rows(
+                new Plan.Values(from.rows().plan().types(), List.of()),
+                new Flow.Finite(from.rows().flow().origin()));
+        return bindAfterWhere(select, orderBy, from.scope(), new Subqueries(environment, none), Correlation.NONE);
+    }
+
     /** The clauses up to HAVING give the function's arguments, and DISTINCT and ORDER BY see only what it yields. */
     private Selection bindTableCall(TableCalls.Sole call, QueryBody.Select select, List<Query.SortItem> orderBy) {
         Selection arguments = bindClauses(select.selecting(call.call().arguments()), List.of());
@@ -65,10 +74,8 @@ final class SelectBinder {
     }
 
     private Selection bindClauses(QueryBody.Select select, List<Query.SortItem> orderBy) {
-        FromBinder.From from =
-                new FromBinder(environment, enclosing, select.window()).bind(select.from(), select.span());
+        FromBinder.From from = from(select);
         Scope scope = from.scope();
-        SelectList list = new SelectList(select.items(), scope);
         Subqueries rows = new Subqueries(environment, from.rows());
         Correlation correlation = Correlation.NONE;
         if (select.where() != null) {
@@ -76,7 +83,20 @@ final class SelectBinder {
             correlation = Correlation.of(rows.filter(
                     select.where(), new ExpressionBinder(environment.functions(), scope, names, rows, "WHERE")));
         }
+        return bindAfterWhere(select, orderBy, scope, rows, correlation);
+    }
 
+    private FromBinder.From from(QueryBody.Select select) {
+        return new FromBinder(environment, enclosing, select.window()).bind(select.from(), select.span());
+    }
+
+    private Selection bindAfterWhere(
+            QueryBody.Select select,
+            List<Query.SortItem> orderBy,
+            Scope scope,
+            Subqueries rows,
+            Correlation correlation) {
+        SelectList list = new SelectList(select.items(), scope);
         Names columns = list.starredColumns().orElse(scope);
         List<Expression> sortExpressions =
                 orderBy.stream().map(Query.SortItem::expression).toList();

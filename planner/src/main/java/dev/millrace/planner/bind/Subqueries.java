@@ -100,8 +100,8 @@ final class Subqueries {
         Expr operand = operand(test, expressions);
         Selection subquery = SubqueryBinder.bind(environment, test, expressions.names());
         Span span = test.span();
-        if (subquery.total() != null) {
-            Expr value = total(test, operand, subquery, subquery.total());
+        if (subquery.total() != null || subquery.correlation().partners() != null) {
+            Expr value = value(test, operand, subquery, expressions.names());
             rows = rows.filter(negated ? Scalars.call("not", List.of(value), span) : value);
             return;
         }
@@ -114,7 +114,22 @@ final class Subqueries {
     /** The value of an EXISTS, an IN or a scalar subquery, for each row. */
     Expr value(Expression node, ExpressionBinder expressions) {
         Expr operand = operand(node, expressions);
-        Selection subquery = SubqueryBinder.bind(environment, node, expressions.names());
+        return value(node, operand, SubqueryBinder.bind(environment, node, expressions.names()), expressions.names());
+    }
+
+    private Expr value(Expression node, @Nullable Expr operand, Selection subquery, Names outer) {
+        Expr joined = joinedValue(node, operand, subquery);
+        Selection partners = subquery.correlation().partners();
+        if (partners == null) {
+            return joined;
+        }
+        // The plan has totals only for the outer rows that have partners. The others all share those of no rows.
+        Expr hasPartner = new Expr.Input(joinMatches(JoinKind.MARK, null, partners, node.span()), DataType.BOOLEAN);
+        Expr otherwise = joinedValue(node, operand, SubqueryBinder.bindOverNoRows(environment, node, outer));
+        return Scalars.call("if", List.of(hasPartner, joined, otherwise), node.span());
+    }
+
+    private Expr joinedValue(Expression node, @Nullable Expr operand, Selection subquery) {
         Span span = node.span();
         if (subquery.total() != null) {
             return total(node, operand, subquery, subquery.total());

@@ -11,10 +11,10 @@ final class SubqueryBinder {
     private SubqueryBinder() {}
 
     static Selection bind(Environment environment, Expression node, Names outer) {
-        if (node instanceof Expression.Exists exists) {
-            return bind(environment, exists.query(), outer, true);
+        Query query = queryOf(node);
+        if (node instanceof Expression.Exists) {
+            return bind(environment, query, outer, true);
         }
-        Query query = node instanceof Expression.InQuery in ? in.query() : ((Expression.ScalarQuery) node).query();
         Selection subquery = bind(environment, query, outer, false);
         if (subquery.outputs().size() != 1) {
             throw new MillraceException(
@@ -24,6 +24,21 @@ final class SubqueryBinder {
                     null);
         }
         return subquery;
+    }
+
+    /** What a subquery that refers to its outer query gives for an outer row that none of its input matches. */
+    static Selection bindOverNoRows(Environment environment, Expression node, Names outer) {
+        Query query = queryOf(node);
+        Names refused = Correlation.refusing(outer);
+        return new SelectBinder(new QueryBinder(environment, refused).withNamedQueries(query), refused, refused)
+                .bindOverNoRows((QueryBody.Select) query.body(), query.orderBy());
+    }
+
+    private static Query queryOf(Expression node) {
+        if (node instanceof Expression.Exists exists) {
+            return exists.query();
+        }
+        return node instanceof Expression.InQuery in ? in.query() : ((Expression.ScalarQuery) node).query();
     }
 
     private static Selection bind(Environment environment, Query query, Names outer, boolean anyRowWillDo) {

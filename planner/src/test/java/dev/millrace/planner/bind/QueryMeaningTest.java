@@ -48,6 +48,13 @@ class QueryMeaningTest {
             SELECT (SELECT d FROM u WHERE k = 'z'), (SELECT n FROM empty) => 2.50|NULL
             SELECT (SELECT count(*) + (SELECT max(n) FROM t) FROM empty) => 7
             SELECT k, (SELECT count(*) + 1 FROM u WHERE u.k = t.k) FROM t WHERE n < 6 GROUP BY k ORDER BY k => a|4; b|1
+            SELECT k FROM t WHERE 0 IN (SELECT count(*) FROM u WHERE u.k = t.k GROUP BY d WITH ROLLUP) ORDER BY k => NULL; b; c
+            SELECT k FROM t WHERE 0 NOT IN (SELECT count(*) FROM u WHERE u.k = t.k GROUP BY CUBE (d)) => a; a
+            SELECT count(*) FROM t WHERE EXISTS (SELECT d FROM u WHERE u.k = t.k GROUP BY ROLLUP (d)) => 5
+            SELECT n FROM t WHERE NOT EXISTS (SELECT 1 FROM u WHERE u.k = t.k GROUP BY ROLLUP (d) HAVING count(*) < 1) ORDER BY n => 1; 2
+            SELECT n, 3 IN (SELECT DISTINCT sum(d) FROM u WHERE u.k = t.k GROUP BY ROLLUP (d)) FROM t WHERE n IN (1, 5) ORDER BY n => 1|false; 5|NULL
+            SELECT (SELECT count(*) FROM u WHERE u.k = t.k GROUP BY ROLLUP (d) HAVING grouping(d) = 1) FROM t ORDER BY n => 0; 3; 3; 0; 0
+            SELECT count(*) FROM t WHERE EXISTS (SELECT d FROM u WHERE u.k = t.k GROUP BY GROUPING SETS (d, k)) => 2
             SELECT CASE n WHEN 1 THEN 'one' WHEN NULL THEN 'null' ELSE 'other' END FROM t ORDER BY n LIMIT 2 => other; one
             SELECT CASE floor(rand() * 2) WHEN 0 THEN 'x' WHEN 1 THEN 'x' END c, count(*) FROM t, t t2, t t3 GROUP BY c => x|125
             SELECT count(*) FROM (SELECT rand() r FROM t) WHERE r = r => 5
