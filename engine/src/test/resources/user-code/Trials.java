@@ -152,6 +152,18 @@ public class Trials {
         }
     }
 
+    /** Yields a text's letters, and fails at a digit. */
+    public static class Letters extends org.apache.flink.table.functions.TableFunction<String> {
+        public void eval(String text) {
+            for (char letter : text.toCharArray()) {
+                if (Character.isDigit(letter)) {
+                    throw new IllegalArgumentException(letter + " is no letter");
+                }
+                collect(String.valueOf(letter));
+            }
+        }
+    }
+
     /** Fails as it is closed. */
     public static class Unclosable extends ScalarFunction {
         public String eval(String text) {

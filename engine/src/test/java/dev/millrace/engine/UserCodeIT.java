@@ -205,6 +205,25 @@ class UserCodeIT extends JobFixture {
     }
 
     @Test
+    void aTableFunctionThatFailsInFlinkSqlSetsItsRowAside() {
+        try (User user = new User(options())) {
+            Job job = user.start(add(FIRST) + """
+                    CREATE FUNCTION letters AS 'trial.Trials$Letters';
+                    CREATE TABLE f (id INT, word STRING)
+                      WITH ('connector'='kafka', 'topic'='${prefix}s', 'format'='csv', 'scan.startup.mode'='earliest-offset');
+                    CREATE TABLE t (id INT, letter STRING);
+                    INSERT INTO t SELECT id, letter FROM f LEFT JOIN LATERAL TABLE(letters(word)) AS l (letter) ON TRUE""");
+            produce("s", "1,ab", "2,c3d", "3,", "4,河");
+            assertThat(user.settled("SELECT * FROM t")).containsExactlyInAnyOrder("1|a", "1|b", "3|NULL", "4|河");
+            assertThat(user.run(ERRORS))
+                    .singleElement()
+                    .asString()
+                    .endsWith("|the function letters failed: 3 is no letter|2,c3d");
+            assertThat(job.lastRestart()).isEmpty();
+        }
+    }
+
+    @Test
     void aFlinkAggregateRunsInTheWindowsOfBothDialects() {
         try (User user = new User(options())) {
             user.run(add(FIRST) + """

@@ -6,8 +6,6 @@ import dev.millrace.expression.Expr;
 import dev.millrace.operator.flow.Flow;
 import dev.millrace.operator.window.WindowGrid;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.table.api.config.ExecutionConfigOptions;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -15,13 +13,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
+import org.apache.flink.table.api.config.ExecutionConfigOptions;
 import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalCalc;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalDropUpdateBefore;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalLookupJoin;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalSink;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalUnion;
-
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts Flink's physical plan into stages. It walks from the sinks down to the scans, so each node is lowered knowing the
@@ -130,7 +129,8 @@ final class Lowering {
                 && !joins.lower(rel, next)
                 && !windows.lower(rel, next)
                 && !(repertoire.includes(Repertoire.SESSIONS) && sessions.lower(rel, next))
-                && !(repertoire.includes(Repertoire.CHANGELOGS) && changelogs.lower(rel, next))) {
+                && !(repertoire.includes(Repertoire.CHANGELOGS) && changelogs.lower(rel, next))
+                && !(repertoire.includes(Repertoire.CHANGELOGS) && new Correlates(this).lower(rel, next))) {
             List<Flow> entries = guests.add(rel, Rels.changes(rel), next);
             for (int input = 0; input < entries.size(); input++) {
                 feed(Rels.belowExchange(rel.getInput(input)), entries.get(input));

@@ -8,7 +8,7 @@ enum Repertoire {
     /** Joins, and TUMBLE, HOP and CUMULATE on a scan. */
     JOINS,
     SESSIONS,
-    /** GROUP BY with no window, top-N, deduplication and upsert tables. */
+    /** GROUP BY with no window, top-N, deduplication and upsert tables. Also LATERAL TABLE and UNNEST. */
     CHANGELOGS;
 
     static final Repertoire LATEST = CHANGELOGS;

@@ -6,7 +6,6 @@ import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.Vector;
 import dev.millrace.core.connect.Findings;
 import dev.millrace.core.connect.ProblemKind;
-import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.time.JobClock;
 import dev.millrace.core.type.Storage;
 import dev.millrace.core.value.Times;
@@ -16,19 +15,9 @@ import dev.millrace.expression.EvaluationContext;
 import dev.millrace.rowdata.BatchBuilder;
 import dev.millrace.rowdata.BatchRow;
 import dev.millrace.rowdata.FlinkTypes;
-import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
-import org.apache.flink.api.common.ExecutionConfig;
-import org.apache.flink.api.common.TaskInfoImpl;
-import org.apache.flink.api.common.functions.DefaultOpenContext;
 import org.apache.flink.api.common.functions.FlatMapFunction;
-import org.apache.flink.api.common.functions.util.FunctionUtils;
-import org.apache.flink.api.common.functions.util.RuntimeUDFContext;
-import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.runtime.generated.GeneratedFunction;
 import org.apache.flink.table.types.logical.LocalZonedTimestampType;
@@ -54,31 +43,7 @@ public record GeneratedColumns(
 
     @Override
     public Running open(EvaluationContext context) {
-        // In a task it is the job's, which has the user's functions too.
-        ClassLoader loader = Thread.currentThread().getContextClassLoader();
-        FlatMapFunction<RowData, RowData> function = code.newInstance(loader);
-        FunctionUtils.setFunctionRuntimeContext(
-                function,
-                new RuntimeUDFContext(
-                        new TaskInfoImpl(code.getClassName(), 1, 0, 1, 0),
-                        loader,
-                        new ExecutionConfig(),
-                        Map.of(),
-                        new HashMap<>(),
-                        UnregisteredMetricsGroup.createOperatorMetricGroup()));
-        try {
-            FunctionUtils.openFunction(function, DefaultOpenContext.INSTANCE);
-        } catch (Exception e) {
-            throw new MillraceException(null, "cannot prepare an expression: " + e.getMessage(), null, e);
-        }
-        context.resources().add(() -> {
-            try {
-                FunctionUtils.closeFunction(function);
-            } catch (Exception e) {
-                throw new IOException("cannot close a function: " + describe(e), e);
-            }
-        });
-        return new Evaluation(function, context.clock());
+        return new Evaluation(GeneratedCode.open(code, context), context.clock());
     }
 
     private final class Evaluation implements Running, Collector<RowData> {
@@ -116,7 +81,7 @@ public record GeneratedColumns(
                 function.flatMap(view.at(row), this);
                 return true;
             } catch (Exception e) {
-                findings.setAside(row, ProblemKind.UNPARSABLE, "an expression failed: " + describe(e));
+                findings.setAside(row, ProblemKind.UNPARSABLE, "an expression failed: " + GeneratedCode.describe(e));
                 return false;
             }
         }
@@ -133,13 +98,5 @@ public record GeneratedColumns(
         public String show(Batch rows, int row) {
             return ValueText.ofRow(input.stream().map(FlinkTypes::heldAs).toList(), rows.row(row));
         }
-    }
-
-    private static String describe(Throwable failure) {
-        Throwable cause = failure;
-        while (cause.getCause() != null) {
-            cause = cause.getCause();
-        }
-        return Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
     }
 }
