@@ -45,7 +45,8 @@ public final class BenchCommand implements Callable<Integer> {
             paramLabel = "WORKLOAD",
             completionCandidates = Subject.Names.class,
             description = "Any of ${COMPLETION-CANDIDATES}. Default: all but large-join and the last four, which start"
-                    + " a store and compare Millrace with a bare client loop. regular-join brings regular-join-left.")
+                    + " a store and compare Millrace with a bare client loop. regular-join brings regular-join-left,"
+                    + " and nexmark all its queries.")
     private List<Subject> subjects = List.of();
 
     @Option(names = "--rows", paramLabel = "N", description = "Input rows. Default: by workload.")
@@ -66,7 +67,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--checkpoint-interval",
             paramLabel = "TIME",
-            description = "For both sides, such as 500ms or 10s. Default: 500ms, and 10s for large-join.")
+            description = "For both sides, such as 500ms or 10s. Default: 500ms; 300ms for nexmark, and 10s for large-join.")
     private @Nullable Duration checkpointInterval;
 
     @Option(names = "--json", paramLabel = "FILE", description = "Also writes the results to this file.")
@@ -135,6 +136,13 @@ public final class BenchCommand implements Callable<Integer> {
                     report.latencies()
                             .add(new LatencyBenchmark(benchmark, size, seed)
                                     .compare(Objects.requireNonNullElse(runs, USUAL_RUNS)));
+                } else if (subject instanceof Nexmark nexmark) {
+                    Duration interval = Objects.requireNonNullElse(checkpointInterval, Nexmark.CHECKPOINT_INTERVAL);
+                    for (List<Task> group : nexmark.groups(shape(Nexmark.DEFAULT_ROWS), interval)) {
+                        report.comparisons()
+                                .addAll(benchmark.compare(group, Objects.requireNonNullElse(runs, USUAL_RUNS)));
+                        writeJson(report);
+                    }
                 } else {
                     report.comparisons().add(compare(benchmark, subject));
                 }
@@ -158,10 +166,12 @@ public final class BenchCommand implements Callable<Integer> {
             return StoreBenchmark.of(benchmark, pair, size, seed, interval).compare(measuredRuns);
         }
         Workload workload = (Workload) subject;
-        Shape shape = new Shape(Objects.requireNonNullElse(rows, workload.defaultRows()), keys, seed, ROWS_PER_SECOND);
-        return benchmark
-                .compare(List.of(new Task(workload, shape, interval)), measuredRuns)
-                .get(0);
+        Task task = new WorkloadTask(workload, shape(workload.defaultRows()), interval);
+        return benchmark.compare(List.of(task), measuredRuns).get(0);
+    }
+
+    private Shape shape(long defaultRows) {
+        return new Shape(Objects.requireNonNullElse(rows, defaultRows), keys, seed, ROWS_PER_SECOND);
     }
 
     private void writeJson(Report report) throws IOException {

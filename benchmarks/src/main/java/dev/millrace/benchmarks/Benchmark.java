@@ -53,18 +53,16 @@ public final class Benchmark implements AutoCloseable {
         this.broker = EmbeddedBroker.start(directory.resolve(BROKER_DIRECTORY), directory.resolve("broker.log"));
     }
 
-    /** Gives each side one JVM, in which each task has a warm-up run and then its measured runs. */
     List<Comparison> compare(List<Task> tasks, int runs) throws IOException, InterruptedException {
-        List<Task> schedule = new ArrayList<>();
-        for (Task task : tasks) {
-            schedule.add(task.warmUp());
-            schedule.addAll(Collections.nCopies(runs, task));
-        }
-        schedule.forEach(task -> task.workload().sources.forEach(source -> load(source, task.shape())));
-        for (Task task : tasks) {
-            if (task.workload().readsMySql()) {
-                load(new Products(task.shape()));
-            }
+        return compare(tasks.stream().map(Task::warmUp).toList(), tasks, runs);
+    }
+
+    /** Gives each side one JVM, in which the warm-ups come first, and then one round of the tasks for each run. */
+    List<Comparison> compare(List<Task> warmUps, List<Task> tasks, int runs) throws IOException, InterruptedException {
+        List<Task> schedule = new ArrayList<>(warmUps);
+        Collections.nCopies(runs, tasks).forEach(schedule::addAll);
+        for (Task task : schedule) {
+            task.load(this);
         }
         Path items = newDirectory("items");
         Items.write(items, tasks.get(0).shape().seed());
@@ -80,12 +78,9 @@ public final class Benchmark implements AutoCloseable {
 
         List<Comparison> comparisons = new ArrayList<>();
         for (int i = 0; i < tasks.size(); i++) {
-            int first = i * (runs + 1) + 1;
+            int first = warmUps.size() + i;
             comparisons.add(new Comparison(
-                    tasks.get(i),
-                    millrace.subList(first, first + runs),
-                    flink.isEmpty() ? flink : flink.subList(first, first + runs),
-                    failure));
+                    tasks.get(i), every(tasks.size(), first, millrace), every(tasks.size(), first, flink), failure));
         }
         return comparisons;
     }
@@ -99,11 +94,14 @@ public final class Benchmark implements AutoCloseable {
         }
     }
 
+    private static List<Measurement> every(int step, int first, List<Measurement> all) {
+        return IntStream.iterate(first, at -> at < all.size(), at -> at + step)
+                .mapToObj(all::get)
+                .toList();
+    }
+
     private List<Measurement> run(Side side, List<Task> schedule, Path items) throws IOException, InterruptedException {
-        String names = schedule.stream()
-                .map(task -> task.workload().toString())
-                .distinct()
-                .collect(Collectors.joining(", "));
+        String names = schedule.stream().map(Task::name).distinct().collect(Collectors.joining(", "));
         List<Places> places = new ArrayList<>();
         List<Trial> trials = new ArrayList<>();
         Path tables = newDirectory("tables");
@@ -111,7 +109,7 @@ public final class Benchmark implements AutoCloseable {
             Places own = new Places(
                     brokers(), items, Files.createDirectory(tables.resolve("results-" + places.size())), database);
             places.add(own);
-            trials.add(side == Side.MILLRACE ? MillraceScript.of(task, own) : FlinkScript.of(task, own));
+            trials.add(task.trial(side, own));
         }
         try {
             List<Measurement> measurements = new ArrayList<>(run(
@@ -120,13 +118,9 @@ public final class Benchmark implements AutoCloseable {
                     trials,
                     schedule.stream().mapToInt(Task::heapMegabytes).max().orElseThrow()));
             for (int i = 0; i < schedule.size(); i++) {
-                if (schedule.get(i).workload() == Workload.ETL_ORC) {
-                    measurements.set(
-                            i,
-                            measurements
-                                    .get(i)
-                                    .withOutput(OrcChecksum.of(places.get(i).results())));
-                }
+                Measurement measured = measurements.get(i);
+                measurements.set(
+                        i, measured.withOutput(schedule.get(i).output(places.get(i).results(), measured.output())));
             }
             return measurements;
         } finally {
@@ -148,15 +142,12 @@ public final class Benchmark implements AutoCloseable {
         return Files.createTempDirectory(directory, purpose.toLowerCase(Locale.ROOT) + "-");
     }
 
-    private void load(Source source, Shape shape) {
-        load(source.topic(shape), source.rows(shape), row -> source.line(shape, row));
-    }
-
-    private void load(Products products) throws IOException {
+    /** Has a table made in MySQL, unless it has been. */
+    void loadTable(String table, int rows, Consumer<Database> create) throws IOException {
         Database server = mySql();
-        if (loadedTables.add(products.table())) {
-            progress.accept(String.format(Locale.ROOT, "Loading %,d rows into MySQL", products.rows()));
-            products.create(server);
+        if (loadedTables.add(table)) {
+            progress.accept(String.format(Locale.ROOT, "Loading %,d rows into MySQL", rows));
+            create.accept(server);
         }
     }
 

@@ -25,7 +25,7 @@ record Comparison(
         @Nullable String baselineFailure) {
     Comparison(Task task, List<Measurement> millrace, List<Measurement> flink, @Nullable String flinkFailure) {
         this(
-                task.workload().toString(),
+                task.name(),
                 task.shape(),
                 task.checkpointInterval(),
                 task.heapMegabytes(),

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
  *
  * @param tuned whether it is for stock Flink, which gets the documented tunings that help its query
  */
-public record FlinkScript(Task task, Places places, boolean tuned) {
+public record FlinkScript(WorkloadTask task, Places places, boolean tuned) {
     private static final long CUMULATE_STEP_SECONDS = 10;
 
     private static final Map<String, String> TUNINGS = Map.of(
@@ -63,7 +63,7 @@ public record FlinkScript(Task task, Places places, boolean tuned) {
             "lookup.partial-cache.max-rows", Integer.toString(2 * Items.ROWS));
 
     /** Stock Flink's side of a task. */
-    static Trial of(Task task, Places places) {
+    static Trial of(WorkloadTask task, Places places) {
         Map<String, String> settings = settings(task.checkpointInterval());
         if (task.workload() == Workload.LARGE_JOIN) {
             settings.putAll(ROCKSDB);
@@ -127,7 +127,8 @@ public record FlinkScript(Task task, Places places, boolean tuned) {
                 workload == Workload.CDC_JOIN
                         ? new Products(task.shape()).updates(requireNonNull(places.mySql()))
                         : null,
-                null);
+                null,
+                0);
     }
 
     /**
@@ -138,12 +139,31 @@ public record FlinkScript(Task task, Places places, boolean tuned) {
         return tuned && (task.workload() == Workload.WINDOW_JOIN || task.workload() == Workload.INTERVAL_JOIN);
     }
 
-    private String table(Source source) {
+    /** The options of a table that reads a topic from its start. The caller adds to them. */
+    static Map<String, String> kafka(String topic, String brokers, boolean tuned) {
         Map<String, String> options = new TreeMap<>(tuned ? CONSUMER : Map.of());
         options.put("connector", "kafka");
-        options.put("topic", source.topic(task.shape()));
-        options.put("properties.bootstrap.servers", places.brokers());
+        options.put("topic", topic);
+        options.put("properties.bootstrap.servers", brokers);
         options.put("scan.startup.mode", "earliest-offset");
+        return options;
+    }
+
+    /** The options of a table to look rows up in. The caller may add to them. */
+    static Map<String, String> jdbc(Database server, String table, boolean tuned) {
+        Map<String, String> options = login(server, table);
+        options.put("connector", "jdbc");
+        // Flink's lookups are synchronous, so all that helps is to make each round trip cheap.
+        options.put("url", server.url() + (tuned ? "&useServerPrepStmts=true" : ""));
+        return options;
+    }
+
+    private static Map<String, String> login(Database server, String table) {
+        return new TreeMap<>(Map.of("username", server.user(), "password", server.password(), "table-name", table));
+    }
+
+    private String table(Source source) {
+        Map<String, String> options = kafka(source.topic(task.shape()), places.brokers(), tuned);
         options.putAll(
                 source.isJson()
                         ? Map.of("format", "json")
@@ -165,15 +185,12 @@ public record FlinkScript(Task task, Places places, boolean tuned) {
 
     private String products() {
         Database server = requireNonNull(places.mySql());
-        Map<String, String> options = new TreeMap<>();
-        options.put("username", server.user());
-        options.put("password", server.password());
-        options.put("table-name", new Products(task.shape()).table());
+        String table = new Products(task.shape()).table();
+        Map<String, String> options;
         if (task.workload() == Workload.LOOKUP_JOIN) {
-            options.put("connector", "jdbc");
-            // Flink's lookups are synchronous, so all that helps is to make each round trip cheap.
-            options.put("url", server.url() + (tuned ? "&useServerPrepStmts=true" : ""));
+            options = jdbc(server, table, tuned);
         } else {
+            options = login(server, table);
             options.put("connector", "mysql-cdc");
             options.put("hostname", server.host());
             options.put("port", Integer.toString(server.port()));

@@ -52,7 +52,8 @@ enum Latency implements Subject {
                 0,
                 FlinkScript.loadItems(items),
                 null,
-                null);
+                null,
+                0);
     }
 
     @Override

@@ -11,7 +11,7 @@ import java.util.Map;
 public final class MillraceScript {
     private MillraceScript() {}
 
-    static Trial of(Task task, Places places) {
+    static Trial of(WorkloadTask task, Places places) {
         if (task.workload().isFlinkSqlOnBothSides()) {
             return new FlinkScript(task, places, false).trial(settings(task.checkpointInterval()));
         }

@@ -32,7 +32,7 @@ final class OrcChecksum {
         return new Checksum(total.rows, total.sum);
     }
 
-    private static boolean isPublished(Path file) {
+    static boolean isPublished(Path file) {
         String name = file.getFileName().toString();
         return !name.startsWith(".") && !name.startsWith("_");
     }

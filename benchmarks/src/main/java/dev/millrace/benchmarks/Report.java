@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.benchmarks.trial.Measurement;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 
@@ -49,6 +50,12 @@ record Report(List<Comparison> comparisons, List<LatencyComparison> latencies) {
                 lines.add(row(comparison, side).stripTrailing());
             }
         }
+        DoubleSummaryStatistics logRatios = nexmarkLogRatios();
+        if (logRatios.getCount() > 1) {
+            lines.add(format(
+                    "nexmark: the geometric mean of %d ratios is %.2fx, and the least is %.2fx.",
+                    logRatios.getCount(), Math.exp(logRatios.getAverage()), Math.exp(logRatios.getMin())));
+        }
         for (Comparison comparison : comparisons) {
             lines.addAll(caveats(comparison));
         }
@@ -67,6 +74,13 @@ record Report(List<Comparison> comparisons, List<LatencyComparison> latencies) {
                 .put("java", Runtime.version().toString())
                 .put("jvm_options", Side.COLLECTOR)
                 .put("parallelism", Side.PARALLELISM);
+        DoubleSummaryStatistics logRatios = nexmarkLogRatios();
+        if (logRatios.getCount() > 0) {
+            report.putObject("nexmark")
+                    .put("queries", logRatios.getCount())
+                    .put("geometric_mean", Math.exp(logRatios.getAverage()))
+                    .put("least_ratio", Math.exp(logRatios.getMin()));
+        }
         ArrayNode workloads = report.putArray("workloads");
         for (Comparison comparison : comparisons) {
             ObjectNode workload = workloads
@@ -99,6 +113,13 @@ record Report(List<Comparison> comparisons, List<LatencyComparison> latencies) {
         }
         latencies.forEach(latency -> add(latency, workloads.addObject()));
         return report.toPrettyString() + System.lineSeparator();
+    }
+
+    private DoubleSummaryStatistics nexmarkLogRatios() {
+        return comparisons.stream()
+                .filter(comparison -> comparison.isComplete() && comparison.name().startsWith(Nexmark.ALL.toString()))
+                .mapToDouble(comparison -> Math.log(comparison.ratio()))
+                .summaryStatistics();
     }
 
     private static void add(LatencyComparison latency, ObjectNode workload) {

@@ -21,6 +21,9 @@ public enum Side {
     static final String COLLECTOR = "-XX:+UseParallelGC";
     public static final int USUAL_HEAP_MEGABYTES = 1024;
 
+    /** About twice what a row takes in Flink's heap state, so that it is not timed collecting garbage. */
+    private static final long HEAP_BYTES_PER_KEPT_ROW = 1000;
+
     /** Flink's runtime, which both sides use, reflects on these. */
     private static final List<String> OPENED_PACKAGES = List.of(
             "java.lang",
@@ -37,6 +40,10 @@ public enum Side {
     Side(String title, String mainClass) {
         this.title = title;
         this.mainClass = mainClass;
+    }
+
+    static int heapMegabytesToKeep(long rows) {
+        return USUAL_HEAP_MEGABYTES + (int) ((rows * HEAP_BYTES_PER_KEPT_ROW) >> 20);
     }
 
     /** Runs the trials in order, in one new JVM that works in the given empty directory. */

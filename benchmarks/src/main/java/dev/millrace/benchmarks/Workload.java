@@ -178,9 +178,9 @@ enum Workload implements Subject {
             case FILTER, TUMBLE, INFINITE -> 40_000_000;
             case SLIDE, SLIDE_MAX, MAP_JOIN -> 20_000_000;
             case ETL_ORC -> 15_000_000;
-            case WINDOW_JOIN, INTERVAL_JOIN, SESSION, PATTERN, OVER -> 10_000_000;
+            case WINDOW_JOIN, INTERVAL_JOIN, SESSION, PATTERN -> 10_000_000;
             case REGULAR_JOIN, REGULAR_JOIN_LEFT, SKEWED_JOIN -> 5_000_000;
-            case CDC_JOIN -> 4_000_000;
+            case CDC_JOIN, OVER -> 4_000_000;
             case LOOKUP_JOIN -> 600_000;
             case LARGE_JOIN -> 50_000_000;
         };

@@ -22,9 +22,9 @@ class BenchmarkIT {
             boolean hasMySql = startMySql(benchmark);
             List<Task> tasks = Stream.of(Workload.values())
                     .filter(workload -> hasMySql || !workload.readsMySql())
-                    .map(workload -> new Task(workload, shape, Duration.ofMillis(100)))
+                    .<Task>map(workload -> new WorkloadTask(workload, shape, Duration.ofMillis(100)))
                     .toList();
-            assertThat(benchmark.compare(tasks, 1)).hasSameSizeAs(tasks).allSatisfy(comparison -> {
+            assertThat(benchmark.compare(List.of(), tasks, 1)).hasSameSizeAs(tasks).allSatisfy(comparison -> {
                 assertThat(comparison.baselineFailure()).isNull();
                 assertThat(comparison.outputs(Side.MILLRACE))
                         .as("%s", comparison.name())

@@ -1,18 +1,21 @@
 package dev.millrace.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.millrace.benchmarks.nexmark.Query;
 import dev.millrace.benchmarks.trial.Checksum;
 import dev.millrace.benchmarks.trial.Measurement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** What is made of measurements. */
 class ReportTest {
-    private static final Task TASK = new Task(Workload.SLIDE_MAX, new Shape(1000, 10, 1, 25), Duration.ofSeconds(1));
+    private static final Task TASK = new WorkloadTask(Workload.SLIDE_MAX, new Shape(1000, 10, 1, 25), Duration.ofSeconds(1));
     private static final Checksum OUTPUT = new Checksum(7, 0xABC);
 
     @Test
@@ -69,6 +72,21 @@ class ReportTest {
         assertThat(workload.get("millrace_rows_per_s").asLong()).isEqualTo(500);
         assertThat(workload.get("outputs_equal").asBoolean()).isFalse();
         assertThat(workload.has("ratio")).isFalse();
+    }
+
+    @Test
+    void nexmarksQueriesHaveAGeometricMean() throws Exception {
+        List<Task> tasks = new Nexmark(Set.of(Query.Q0, Query.Q1))
+                .groups(TASK.shape(), TASK.checkpointInterval())
+                .get(0);
+        Report report = new Report(List.of(
+                new Comparison(TASK, List.of(run(1, 3, OUTPUT)), List.of(run(50, 3, OUTPUT)), null),
+                new Comparison(tasks.get(0), List.of(run(1, 3, OUTPUT)), List.of(run(2, 3, OUTPUT)), null),
+                new Comparison(tasks.get(1), List.of(run(1, 3, OUTPUT)), List.of(run(8, 3, OUTPUT)), null)));
+        assertThat(report.table()).contains("the geometric mean of 2 ratios is 4.00x, and the least is 2.00x");
+        JsonNode json = new ObjectMapper().readTree(report.json());
+        assertThat(json.at("/nexmark/geometric_mean").asDouble()).isCloseTo(4, within(1e-9));
+        assertThat(json.at("/workloads/2/name").asText()).isEqualTo("nexmark-q1");
     }
 
     private static Report report(List<Measurement> millrace, List<Measurement> flink) {

@@ -1,5 +1,6 @@
 package dev.millrace.benchmarks.flink;
 
+import dev.millrace.benchmarks.trial.Checksum;
 import java.util.List;
 import java.util.Set;
 import org.apache.flink.configuration.ConfigOption;
@@ -8,7 +9,6 @@ import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.sink.SinkV2Provider;
 import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.types.RowKind;
 
 /** Gives Flink SQL the connector {@code checksum}: a table that keeps only the checksum of its rows. */
@@ -30,12 +30,12 @@ public final class ChecksumTableFactory implements DynamicTableSinkFactory {
 
     @Override
     public DynamicTableSink createDynamicTableSink(Context context) {
-        return new ChecksumTable(context.getPhysicalRowDataType().getLogicalType().getChildren().stream()
-                .map(LogicalType::getTypeRoot)
-                .toList());
+        return new ChecksumTable(
+                context.getPhysicalRowDataType().getLogicalType().getChildren(),
+                Checksum.countColumn(context.getCatalogTable().getOptions()));
     }
 
-    private record ChecksumTable(List<LogicalTypeRoot> types) implements DynamicTableSink {
+    private record ChecksumTable(List<LogicalType> types, int countColumn) implements DynamicTableSink {
         @Override
         public ChangelogMode getChangelogMode(ChangelogMode requested) {
             return requested.containsOnly(RowKind.INSERT) ? requested : ChangelogMode.all();
@@ -43,8 +43,9 @@ public final class ChecksumTableFactory implements DynamicTableSinkFactory {
 
         @Override
         public SinkRuntimeProvider getSinkRuntimeProvider(DynamicTableSink.Context context) {
-            LogicalTypeRoot[] columns = types.toArray(LogicalTypeRoot[]::new);
-            return SinkV2Provider.of(writerContext -> new ChecksumSinkWriter(columns));
+            LogicalType[] columns = types.toArray(LogicalType[]::new);
+            int counts = countColumn;
+            return SinkV2Provider.of(writerContext -> new ChecksumSinkWriter(columns, counts));
         }
 
         @Override

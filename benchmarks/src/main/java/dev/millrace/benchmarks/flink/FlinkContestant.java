@@ -3,6 +3,7 @@ package dev.millrace.benchmarks.flink;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.benchmarks.trial.Contestant;
+import dev.millrace.benchmarks.trial.Tally;
 import dev.millrace.benchmarks.trial.Trial;
 import dev.millrace.benchmarks.trial.Updates;
 import java.nio.file.Path;
@@ -33,6 +34,7 @@ public final class FlinkContestant implements Contestant {
     private static final String LOOPBACK = "127.0.0.1";
     private static final int SLOTS = 2;
     private static final long PROGRESS_POLL_MILLIS = 10;
+    private static final Duration LONGEST_WAIT_FOR_CLOCK = Duration.ofMinutes(1);
 
     private final MiniCluster cluster;
     private final Set<String> doneInDatabase = new HashSet<>();
@@ -74,6 +76,8 @@ public final class FlinkContestant implements Contestant {
         Updates updates = trial.updates();
         if (trial.stopFile() != null) {
             return () -> runUntilTold(job, trial);
+        } else if (trial.awaitedRows() > 0) {
+            return () -> runAndAwaitClock(job, trial);
         }
         return () -> updates == null ? run(job, trial.stopAfterRows(), directory) : run(job, updates);
     }
@@ -94,9 +98,7 @@ public final class FlinkContestant implements Contestant {
         cluster.submitJob(job).get();
         CompletableFuture<JobResult> ending = cluster.requestJobResult(job.getJobID());
         if (stopAfterRows > 0) {
-            while (SourceProgress.rowsRead() < stopAfterRows && !ending.isDone()) {
-                Thread.sleep(PROGRESS_POLL_MILLIS);
-            }
+            awaitRead(stopAfterRows, ending);
             if (!ending.isDone()) {
                 cluster.stopWithSavepoint(
                                 job.getJobID(), directory.toUri().toString(), true, SavepointFormatType.NATIVE)
@@ -137,6 +139,28 @@ public final class FlinkContestant implements Contestant {
         ending.get();
         updates.undo();
         return finished;
+    }
+
+    private Finished runAndAwaitClock(JobGraph job, Trial trial) throws Exception {
+        long start = System.nanoTime();
+        cluster.submitJob(job).get();
+        CompletableFuture<JobResult> ending = cluster.requestJobResult(job.getJobID());
+        awaitRead(trial.stopAfterRows(), ending);
+        Finished finished = new Finished(Duration.ofNanos(System.nanoTime() - start), checkpoints(job));
+        long deadline = System.nanoTime() + LONGEST_WAIT_FOR_CLOCK.toNanos();
+        while (Tally.total().rows() < trial.awaitedRows() && System.nanoTime() < deadline) {
+            requireRunning(ending);
+            Thread.sleep(PROGRESS_POLL_MILLIS);
+        }
+        cluster.cancelJob(job.getJobID()).get();
+        ending.get();
+        return finished;
+    }
+
+    private static void awaitRead(long rows, CompletableFuture<JobResult> ending) throws InterruptedException {
+        while (SourceProgress.rowsRead() < rows && !ending.isDone()) {
+            Thread.sleep(PROGRESS_POLL_MILLIS);
+        }
     }
 
     private Finished runUntilTold(JobGraph job, Trial trial) throws Exception {

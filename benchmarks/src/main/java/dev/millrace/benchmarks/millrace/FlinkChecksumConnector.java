@@ -1,5 +1,6 @@
 package dev.millrace.benchmarks.millrace;
 
+import dev.millrace.benchmarks.trial.Checksum;
 import dev.millrace.connector.flink.DeclaredTable;
 import dev.millrace.connector.flink.FlinkConnector;
 import dev.millrace.connector.flink.TableSink;
@@ -34,7 +35,8 @@ public final class FlinkChecksumConnector implements FlinkConnector {
 
             @Override
             public Target target(List<String> metadata, Changes changes) {
-                return context -> new ChecksumWriter(changes);
+                int countColumn = Checksum.countColumn(table.options());
+                return context -> new ChecksumWriter(changes, countColumn);
             }
         };
     }

@@ -3,6 +3,7 @@ package dev.millrace.benchmarks.trial;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Map;
 
 /**
  * Stands for a multiset of rows: how many there are, and the sum of their hashes. A row's hash starts at zero, takes
@@ -11,10 +12,21 @@ import java.nio.ByteOrder;
 public record Checksum(long rows, long sum) {
     public static final long NULL_CELL = 0x5BD1E9955BD1E995L;
 
+    /**
+     * An option of the checksum sinks: the position of a column of counts. A row then stands for that many rows of the
+     * columns before it.
+     */
+    public static final String COUNT_OPTION = "count-column";
+
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    /** Integers are cells as they are, doubles as their bits, times as microseconds, and text by {@link #textCell}. */
+    /** The value of {@link #COUNT_OPTION}, or -1. */
+    public static int countColumn(Map<String, String> options) {
+        return Integer.parseInt(options.getOrDefault(COUNT_OPTION, "-1"));
+    }
+
+    /** Integers are cells as they are, decimals unscaled, doubles as their bits, times as microseconds, and text by {@link #textCell}. */
     public static long withCell(long rowHash, long cell) {
         return Long.rotateLeft((rowHash + cell + 1) * GOLDEN_RATIO, 29);
     }
