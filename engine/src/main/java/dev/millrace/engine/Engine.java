@@ -160,11 +160,6 @@ public final class Engine implements AutoCloseable {
         jobs.await(warnings);
     }
 
-    /** Stops every running job cleanly, so that it resumes where it left off, and returns them. */
-    public List<Job> stopJobs() {
-        return jobs.stopAll();
-    }
-
     /** Resumes every job that was running when the home's last owner ended, at its own parallelism or the given one. */
     public List<Job> resumeJobs(OptionalInt parallelism) {
         return jobs.resumeAll(parallelism, settings);

@@ -139,7 +139,6 @@ final class StorageBuilder {
         return new StorageClauses(
                 comment,
                 format,
-                formatSpan,
                 location,
                 properties,
                 storedAs,

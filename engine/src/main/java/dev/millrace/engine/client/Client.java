@@ -12,7 +12,6 @@ import dev.millrace.engine.setting.SettingKeys;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -91,12 +90,6 @@ public final class Client implements AutoCloseable {
         Script none = new Script("", "");
         return start(
                 none, outcomes -> outcomes.accept(new Outcome(new Span(none, 0, 0), List.of(), rows)), Duration.ZERO);
-    }
-
-    /** One of this client's that is not closed. */
-    public Optional<Execution> execution(UUID executionId) {
-        attention.touch();
-        return Optional.ofNullable(executions.get(executionId));
     }
 
     /** Runs an action once it is closed, by its owner or for being idle. */

@@ -43,11 +43,6 @@ public final class Clients implements AutoCloseable {
         return thread;
     });
 
-    /** For an engine that only its home's owner connects to, with the default limits. */
-    public Clients(Engine engine) {
-        this(engine, Settings.NONE, user -> {});
-    }
-
     /** For a server. */
     public Clients(Engine engine, ServerOptions options) {
         this(engine, options.settings(), options.users()::requireCurrent);
@@ -107,10 +102,6 @@ public final class Clients implements AutoCloseable {
 
     public int connections() {
         return open.size();
-    }
-
-    public int maxConnections() {
-        return maxConnections;
     }
 
     /** Scripts that have not ended, cancelled ones included. */

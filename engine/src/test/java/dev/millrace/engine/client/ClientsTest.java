@@ -50,7 +50,7 @@ class ClientsTest {
     static void open() {
         engine = Engine.open(EngineOptions.of(home)
                 .withSettings(Map.of("millrace.es.password", "hunter2", "millrace.server.tls.password", "sesame")));
-        clients = new Clients(engine);
+        clients = new Clients(engine, ServerOptions.read(home, Map.of(), Map.of()));
         rows(
                 clients.connect(User.OWNER),
                 "CREATE TABLE thousand (n INT); INSERT INTO thousand VALUES "

@@ -1,6 +1,5 @@
 package dev.millrace.hive;
 
-import static dev.millrace.expression.FunctionClass.Kind;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -12,7 +11,6 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -24,13 +22,9 @@ public final class HiveBuiltIns {
     private static final Map<String, Entry> ENTRIES = read();
 
     /** @param parameters the types that a scalar function's arguments are cast to, or none to leave that to the class */
-    private record Entry(Kind kind, String className, List<TypePattern> parameters) {}
+    private record Entry(String className, List<TypePattern> parameters) {}
 
     private HiveBuiltIns() {}
-
-    public static Optional<Kind> kindOf(String name) {
-        return Optional.ofNullable(ENTRIES.get(name)).map(Entry::kind);
-    }
 
     public static Set<String> names() {
         return ENTRIES.keySet();
@@ -58,10 +52,9 @@ public final class HiveBuiltIns {
                 if (!line.isBlank() && !line.startsWith("#")) {
                     List<String> words = List.of(line.split(" +"));
                     Entry entry = new Entry(
-                            Kind.valueOf(words.get(0).toUpperCase(Locale.ROOT)),
-                            words.get(2),
-                            words.stream().skip(3).map(TypePattern::new).toList());
-                    Arrays.stream(words.get(1).split("\\|")).forEach(name -> entries.put(name, entry));
+                            words.get(1),
+                            words.stream().skip(2).map(TypePattern::new).toList());
+                    Arrays.stream(words.get(0).split("\\|")).forEach(name -> entries.put(name, entry));
                 }
             }
         } catch (IOException e) {

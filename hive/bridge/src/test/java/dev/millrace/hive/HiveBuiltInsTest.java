@@ -45,7 +45,7 @@ class HiveBuiltInsTest {
     void everyScalarFunctionHasAnExample() throws IOException {
         String examples = String.join("\n", examples());
         assertThat(HiveBuiltIns.names())
-                .filteredOn(name -> HiveBuiltIns.kindOf(name).orElseThrow() == FunctionClass.Kind.SCALAR)
+                .filteredOn(name -> HiveBuiltIns.find(name).orElseThrow().kind() == FunctionClass.Kind.SCALAR)
                 .filteredOn(name -> !examples.contains(name + "("))
                 .as("the notation takes field for a STRUCT's")
                 .containsExactly("field");
@@ -57,11 +57,9 @@ class HiveBuiltInsTest {
     }
 
     @Test
-    void theTableAgreesWithTheClassesAndLeavesOurNamesAlone() {
-        for (String name : HiveBuiltIns.names()) {
-            assertThat(HiveBuiltIns.kindOf(name))
-                    .contains(HiveBuiltIns.find(name).orElseThrow().kind());
-        }
+    void theTableNamesClassesThatLoadAndLeavesOurNamesAlone() {
+        assertThat(HiveBuiltIns.names())
+                .allSatisfy(name -> assertThat(HiveBuiltIns.find(name)).isPresent());
         assertThat(HiveBuiltIns.names()).doesNotContainAnyElementsOf(HiveTyping.functionNames());
     }
 

@@ -21,10 +21,6 @@ public final class Binder {
     private final Functions functions;
     private final BindSettings settings;
 
-    public Binder(Definitions definitions, BindSettings settings) {
-        this(definitions, UserFunctions.NONE, settings);
-    }
-
     public Binder(Definitions definitions, UserFunctions userFunctions, BindSettings settings) {
         this.definitions = definitions;
         this.functions = new Functions(userFunctions, settings.currentDatabase(), settings.zone(), new HashSet<>());

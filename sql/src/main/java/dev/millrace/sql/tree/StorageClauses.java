@@ -1,6 +1,5 @@
 package dev.millrace.sql.tree;
 
-import dev.millrace.core.error.Span;
 import dev.millrace.core.format.RowFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * The clauses that follow the columns of a stream or table.
  *
- * @param formatSpan the words ROW FORMAT, if they were written
  * @param location null for a stream
  * @param properties TBLPROPERTIES, after those that STORED AS or STORED BY gives
  * @param partitionColumns those of PARTITIONED BY, in a table that declares its columns
@@ -18,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 public record StorageClauses(
         @Nullable String comment,
         RowFormat format,
-        @Nullable Span formatSpan,
         @Nullable String location,
         List<Property> properties,
         StoredAs storedAs,

@@ -41,7 +41,6 @@ record Requests(Server server, Duration timeout) {
 
     /** An answer that is not to be asked for again. */
     record Reply(Server server, int status, Json body) {
-        static final int BAD_REQUEST = 400;
         static final int FORBIDDEN = 403;
         static final int NOT_FOUND = 404;
         static final int TOO_LARGE = 413;
