@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.thread.Daemons;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -76,9 +77,7 @@ public final class EmbeddedBroker implements AutoCloseable {
                     .redirectError(ProcessBuilder.Redirect.appendTo(logFile.toFile()))
                     .start();
             EmbeddedBroker broker = new EmbeddedBroker(process, logFile);
-            Thread listener = new Thread(broker::listen, "embedded-broker-output");
-            listener.setDaemon(true);
-            listener.start();
+            Daemons.start("embedded-broker-output", broker::listen);
             return broker;
         } catch (IOException e) {
             throw new MillraceException(

@@ -1,5 +1,6 @@
 package dev.millrace.server;
 
+import dev.millrace.core.thread.Daemons;
 import dev.millrace.engine.access.ServerOptions;
 import dev.millrace.engine.client.Clients;
 import dev.millrace.engine.setting.ServerKeys;
@@ -62,7 +63,7 @@ public final class HiveServer implements AutoCloseable {
         } catch (IOException e) {
             throw options.cannotListen(ServerKeys.PORT, options.port(), e);
         }
-        startThread("hive-listener", server::accept);
+        Daemons.start("hive-listener", server::accept);
         return server;
     }
 
@@ -104,18 +105,12 @@ public final class HiveServer implements AutoCloseable {
         }
         Peer peer = new Peer(socket, shared);
         peers.add(peer);
-        startThread("hive-connection", () -> {
+        Daemons.start("hive-connection", () -> {
             try {
                 peer.serve();
             } finally {
                 peers.remove(peer);
             }
         });
-    }
-
-    private static void startThread(String name, Runnable work) {
-        Thread thread = new Thread(work, name);
-        thread.setDaemon(true);
-        thread.start();
     }
 }

@@ -2,6 +2,7 @@ package dev.millrace.cli.session;
 
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
+import dev.millrace.core.thread.Daemons;
 import dev.millrace.engine.editing.Completions;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -39,9 +40,7 @@ final class AttachedSession implements HomeSession {
             first.send(terms);
             AttachedSession session =
                     new AttachedSession(home, socket, first, (Wire.Welcome) first.awaitReply(betweenCalls));
-            Thread listener = new Thread(() -> session.listen(betweenCalls), "attach-listener");
-            listener.setDaemon(true);
-            listener.start();
+            Daemons.start("attach-listener", () -> session.listen(betweenCalls));
             return Optional.of(session);
         } catch (Wire.BrokenException e) {
             first.close();

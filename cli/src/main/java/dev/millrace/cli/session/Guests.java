@@ -1,6 +1,7 @@
 package dev.millrace.cli.session;
 
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.thread.Daemons;
 import dev.millrace.engine.Engine;
 import dev.millrace.engine.cluster.Polling;
 import java.io.IOException;
@@ -173,8 +174,6 @@ public final class Guests implements AutoCloseable {
     }
 
     private static void start(Runnable work) {
-        Thread thread = new Thread(work, "attached");
-        thread.setDaemon(true);
-        thread.start();
+        Daemons.start("attached", work);
     }
 }

@@ -4,6 +4,7 @@ import dev.millrace.core.connect.PrintedLines;
 import dev.millrace.core.error.ErrorReport;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
+import dev.millrace.core.thread.Daemons;
 import dev.millrace.engine.Engine;
 import dev.millrace.engine.Result;
 import dev.millrace.engine.Session;
@@ -56,9 +57,7 @@ final class LocalSession implements HomeSession {
         this.session = engine.newSession(
                 ownsHome ? Map.of() : terms.settings(), terms.bounded(), notice -> tell(new Event.Notice(notice)));
         PrintedLines.add(printed);
-        Thread watcher = new Thread(this::watch, "job-watch");
-        watcher.setDaemon(true);
-        watcher.start();
+        Daemons.start("job-watch", this::watch);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.millrace.cli.session;
 
 import dev.millrace.core.batch.BatchReader;
 import dev.millrace.core.batch.BatchWriter;
+import dev.millrace.core.thread.Daemons;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -63,11 +64,7 @@ final class Wire implements AutoCloseable {
 
     private final SocketChannel channel;
     // An interrupt closes the channel that its thread is using, and cancelled statements and tasks are interrupted.
-    private final ExecutorService writer = Executors.newSingleThreadExecutor(task -> {
-        Thread thread = new Thread(task, "attach-writer");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService writer = Executors.newSingleThreadExecutor(Daemons.named("attach-writer"));
 
     Wire(SocketChannel channel) {
         this.channel = channel;

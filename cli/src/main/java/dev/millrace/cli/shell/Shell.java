@@ -12,6 +12,7 @@ import dev.millrace.cli.session.ReportedFailure;
 import dev.millrace.cli.session.Terms;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
+import dev.millrace.core.thread.Daemons;
 import dev.millrace.engine.editing.Completions;
 import java.io.IOException;
 import java.time.Duration;
@@ -282,8 +283,6 @@ public final class Shell implements AutoCloseable {
     }
 
     private static void inBackground(Runnable task) {
-        Thread thread = new Thread(task, "shell");
-        thread.setDaemon(true);
-        thread.start();
+        Daemons.start("shell", task);
     }
 }

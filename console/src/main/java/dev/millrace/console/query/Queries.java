@@ -3,6 +3,7 @@ package dev.millrace.console.query;
 import dev.millrace.console.http.Refusal;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.SqlState;
+import dev.millrace.core.thread.Daemons;
 import dev.millrace.engine.access.User;
 import dev.millrace.engine.client.Client;
 import dev.millrace.engine.client.Clients;
@@ -37,11 +38,7 @@ public final class Queries implements AutoCloseable {
     private final Leases leases;
     private final Map<UUID, Lease> sessions = new ConcurrentHashMap<>();
     private final Map<UUID, Query> queries = new ConcurrentHashMap<>();
-    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "console-leases");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(Daemons.named("console-leases"));
 
     public Queries(Clients clients, Leases leases) {
         this.clients = clients;

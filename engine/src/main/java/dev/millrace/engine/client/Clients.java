@@ -3,6 +3,7 @@ package dev.millrace.engine.client;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
 import dev.millrace.core.error.SqlState;
+import dev.millrace.core.thread.Daemons;
 import dev.millrace.engine.Engine;
 import dev.millrace.engine.Session;
 import dev.millrace.engine.access.ServerOptions;
@@ -37,11 +38,7 @@ public final class Clients implements AutoCloseable {
     private final Map<UUID, Client> open = new ConcurrentHashMap<>();
     private final Set<Execution> running = ConcurrentHashMap.newKeySet();
     private final HeapGuard heapGuard = new HeapGuard(running);
-    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "idle-clients");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(Daemons.named("idle-clients"));
 
     /** For a server. */
     public Clients(Engine engine, ServerOptions options) {

@@ -7,6 +7,7 @@ import dev.millrace.core.error.Script;
 import dev.millrace.core.error.Secrets;
 import dev.millrace.core.error.Span;
 import dev.millrace.core.error.SqlState;
+import dev.millrace.core.thread.Daemons;
 import dev.millrace.engine.Outcome;
 import dev.millrace.engine.Result;
 import dev.millrace.engine.Session;
@@ -121,9 +122,7 @@ public final class Execution implements AutoCloseable {
                         return false;
                     });
         }
-        Thread thread =
-                new Thread(() -> cancellation.govern(() -> work(statements, sessionFree, leftSession)), "statement");
-        thread.setDaemon(true);
+        Thread thread = Daemons.unstarted("statement", () -> cancellation.govern(() -> work(statements, sessionFree, leftSession)));
         worker = thread;
         thread.start();
         return CompletableFuture.allOf(sessionFree, leftSession);

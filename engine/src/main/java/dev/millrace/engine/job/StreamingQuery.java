@@ -2,6 +2,7 @@ package dev.millrace.engine.job;
 
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.thread.Daemons;
 import dev.millrace.core.type.Column;
 import dev.millrace.engine.cluster.FlinkFailures;
 import dev.millrace.engine.cluster.FlinkJob;
@@ -120,9 +121,7 @@ public final class StreamingQuery implements AutoCloseable {
 
     /** {@code cleanUp} runs once its job has ended. */
     void startFetching(Runnable cleanUp) {
-        Thread fetcher = new Thread(() -> fetch(cleanUp), "streaming-select");
-        fetcher.setDaemon(true);
-        fetcher.start();
+        Daemons.start("streaming-select", () -> fetch(cleanUp));
     }
 
     synchronized boolean hasEnded() {

@@ -3,6 +3,7 @@ package dev.millrace.operator.source;
 import dev.millrace.core.connect.Feed;
 import dev.millrace.core.connect.Messages;
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.thread.Daemons;
 import dev.millrace.operator.exchange.Parcel;
 import java.io.IOException;
 import java.time.Duration;
@@ -36,8 +37,7 @@ final class Fetcher implements AutoCloseable {
         this.output = output;
         this.onNews = onNews;
         reader = source.access().feed().read();
-        thread = new Thread(this::run, "millrace-fetch-" + source.name());
-        thread.setDaemon(true);
+        thread = Daemons.unstarted("millrace-fetch-" + source.name(), this::run);
         thread.setUncaughtExceptionHandler((unused, thrown) -> {
             failure = thrown;
             onNews.run();

@@ -1,5 +1,6 @@
 package dev.millrace.operator.source;
 
+import dev.millrace.core.thread.Daemons;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,9 +67,7 @@ final class SourceCoordinator implements SplitEnumerator<PartitionState, Boolean
     public void close() {
         attempt = new Attempt();
         // A survey of a broker that is down takes seconds, which closing should not wait for.
-        Thread closer = new Thread(surveyor::close, "millrace-survey-close");
-        closer.setDaemon(true);
-        closer.start();
+        Daemons.start("millrace-survey-close", surveyor::close);
     }
 
     private final class Attempt implements Timekeeper.Surroundings {

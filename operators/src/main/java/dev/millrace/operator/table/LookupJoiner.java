@@ -5,6 +5,7 @@ import dev.millrace.core.batch.RowNumbers;
 import dev.millrace.core.connect.FoundRows;
 import dev.millrace.core.connect.Lookup;
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.thread.Daemons;
 import dev.millrace.expression.EvaluationContext;
 import dev.millrace.operator.key.KeyTable;
 import dev.millrace.operator.key.KeyWords;
@@ -72,11 +73,7 @@ public final class LookupJoiner implements RowSink, Closeable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        requesters = Executors.newFixedThreadPool(REQUESTS_IN_FLIGHT, requests -> {
-            Thread thread = new Thread(requests, "lookup");
-            thread.setDaemon(true);
-            return thread;
-        });
+        requesters = Executors.newFixedThreadPool(REQUESTS_IN_FLIGHT, Daemons.named("lookup"));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.millrace.connector.files;
 
 import dev.millrace.connector.files.TableFile.Stage;
 import dev.millrace.core.connect.Target;
+import dev.millrace.core.thread.Daemons;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
@@ -55,12 +56,7 @@ final class JobPublisher implements Publisher {
         this.context = context;
         this.background = table.format().conversion().isEmpty()
                 ? null
-                : Executors.newSingleThreadExecutor(task -> {
-                    Thread thread =
-                            new Thread(task, "Publisher of " + table.directory().tableName());
-                    thread.setDaemon(true);
-                    return thread;
-                });
+                : Executors.newSingleThreadExecutor(Daemons.named("Publisher of " + table.directory().tableName()));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.millrace.connector.kerberos;
 
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.thread.Daemons;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
@@ -38,9 +39,7 @@ public final class KeytabLogin implements AutoCloseable {
         KeytabLogin login = new KeytabLogin(request, request.send());
         RealmFile.countLogins(1);
         long due = halfLife(login.subject);
-        Thread renewer = new Thread(() -> login.keepFresh(due), "millrace-kerberos-" + principal);
-        renewer.setDaemon(true);
-        renewer.start();
+        Daemons.start("millrace-kerberos-" + principal, () -> login.keepFresh(due));
         return login;
     }
 

@@ -3,6 +3,7 @@ package dev.millrace.connector.kerberos;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.thread.Daemons;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,9 +29,7 @@ record TicketRequest(Path keytab, String principal) {
     Subject send() {
         RealmFile.requireReadable("keytab", keytab);
         FutureTask<Subject> answer = new FutureTask<>(this::logIn);
-        Thread asker = new Thread(answer, "millrace-kerberos-login");
-        asker.setDaemon(true);
-        asker.start();
+        Daemons.start("millrace-kerberos-login", answer);
         try {
             return answer.get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException e) {

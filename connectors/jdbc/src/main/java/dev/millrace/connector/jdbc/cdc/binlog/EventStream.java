@@ -9,6 +9,7 @@ import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import com.github.shyiko.mysql.binlog.network.protocol.command.QueryCommand;
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.thread.Daemons;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -57,8 +58,7 @@ public final class EventStream implements AutoCloseable {
         this.replica = replica;
         this.from = from;
         this.onArrival = onArrival;
-        thread = new Thread(() -> run(position), "millrace-binlog-" + replica.host());
-        thread.setDaemon(true);
+        thread = Daemons.unstarted("millrace-binlog-" + replica.host(), () -> run(position));
     }
 
     /** Does not wait for the connection. {@code onArrival} is called when there may be news after a time with none. */
