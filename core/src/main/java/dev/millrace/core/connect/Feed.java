@@ -50,8 +50,10 @@ public interface Feed extends Serializable {
         /** Where a job that has never run begins. */
         Map<Integer, Long> startPositions();
 
-        /** The oldest messages left. */
-        Map<Integer, Long> earliestPositions();
+        /** The oldest messages left. Unless messages expire or a start can be chosen, that is the start. */
+        default Map<Integer, Long> earliestPositions() {
+            return startPositions();
+        }
 
         /** Just past the last message that can be read now. */
         Map<Integer, Long> endPositions();
@@ -70,7 +72,7 @@ public interface Feed extends Serializable {
         }
 
         @Override
-        void close();
+        default void close() {}
     }
 
     /** Used by one thread, except for {@link #wakeUp}. It rides out outages by itself. */

@@ -1,17 +1,14 @@
 package dev.millrace.rowdata.task;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.BatchReader;
 import dev.millrace.core.batch.BatchWriter;
 import dev.millrace.core.connect.Decoder;
 import dev.millrace.core.connect.Feed;
-import dev.millrace.core.connect.Findings;
 import dev.millrace.core.connect.Messages;
+import dev.millrace.core.connect.ReadyRows;
 import dev.millrace.core.type.DataType;
 import dev.millrace.core.value.Text;
-import dev.millrace.core.value.ValueText;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -34,11 +31,6 @@ public record ConstantRows(Text packed, List<DataType> types) implements Feed, D
             }
 
             @Override
-            public Map<Integer, Long> earliestPositions() {
-                return startPositions();
-            }
-
-            @Override
             public Map<Integer, Long> endPositions() {
                 return end;
             }
@@ -47,9 +39,6 @@ public record ConstantRows(Text packed, List<DataType> types) implements Feed, D
             public Optional<Map<Integer, Long>> finalPositions() {
                 return Optional.of(end);
             }
-
-            @Override
-            public void close() {}
         };
     }
 
@@ -60,17 +49,7 @@ public record ConstantRows(Text packed, List<DataType> types) implements Feed, D
 
     @Override
     public Decoder create() {
-        return new Decoder() {
-            @Override
-            public Batch decode(Messages messages, Findings findings) {
-                return requireNonNull(messages.details());
-            }
-
-            @Override
-            public String show(Messages messages, int message) {
-                return ValueText.ofRow(types, requireNonNull(messages.details()).row(message));
-            }
-        };
+        return new ReadyRows(types);
     }
 
     private final class AllAtOnce implements Reader {

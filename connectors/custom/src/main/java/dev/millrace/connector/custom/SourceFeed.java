@@ -47,17 +47,9 @@ record SourceFeed(Plugin plugin, int instances, Duration silence, JobClock clock
             }
 
             @Override
-            public Map<Integer, Long> earliestPositions() {
-                return everywhere(FLOWING);
-            }
-
-            @Override
             public Map<Integer, Long> endPositions() {
                 return everywhere(dryPosition());
             }
-
-            @Override
-            public void close() {}
         };
     }
 

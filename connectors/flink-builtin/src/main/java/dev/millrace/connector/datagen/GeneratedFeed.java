@@ -29,11 +29,6 @@ record GeneratedFeed(List<Generator> generators, Schedule schedule, String direc
             }
 
             @Override
-            public Map<Integer, Long> earliestPositions() {
-                return startPositions();
-            }
-
-            @Override
             public Map<Integer, Long> endPositions() {
                 return finalPositions()
                         .orElseGet(() -> schedule.shares(
@@ -44,9 +39,6 @@ record GeneratedFeed(List<Generator> generators, Schedule schedule, String direc
             public Optional<Map<Integer, Long>> finalPositions() {
                 return schedule.ends() ? Optional.of(schedule.shares(schedule.rows())) : Optional.empty();
             }
-
-            @Override
-            public void close() {}
         };
     }
 

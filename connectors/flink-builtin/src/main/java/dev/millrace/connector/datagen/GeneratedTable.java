@@ -8,6 +8,8 @@ import dev.millrace.core.connect.Decoder;
 import dev.millrace.core.connect.Feed;
 import dev.millrace.core.connect.ReadyRows;
 import dev.millrace.core.error.MillraceException;
+import dev.millrace.core.type.DataType;
+import dev.millrace.rowdata.FlinkTypes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +18,8 @@ import java.util.Random;
 import org.apache.flink.table.types.logical.RowType;
 
 /** A {@code datagen} table. It ends after {@code number-of-rows}, or with its shortest sequence. */
-record GeneratedTable(List<Generator> generators, Schedule schedule) implements TableSource {
+record GeneratedTable(List<Generator> generators, List<DataType> types, Schedule schedule)
+        implements TableSource {
     static final String ROWS = "number-of-rows";
     static final String PARTITIONS = "scan.parallelism";
 
@@ -41,6 +44,7 @@ record GeneratedTable(List<Generator> generators, Schedule schedule) implements 
         }
         return new GeneratedTable(
                 generators,
+                FlinkTypes.held(table.columns()),
                 new Schedule(
                         rows,
                         options.whole("rows-per-second", 1, Long.MAX_VALUE).orElse(DEFAULT_ROWS_PER_SECOND),
@@ -76,7 +80,7 @@ record GeneratedTable(List<Generator> generators, Schedule schedule) implements 
 
             @Override
             public Decoder.Factory decoder() {
-                return new ReadyRows();
+                return new ReadyRows(columns.stream().map(types::get).toList());
             }
         };
     }

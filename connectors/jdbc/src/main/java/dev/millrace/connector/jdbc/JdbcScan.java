@@ -7,6 +7,7 @@ import dev.millrace.connector.jdbc.snapshot.StoredSnapshot;
 import dev.millrace.core.connect.Decoder;
 import dev.millrace.core.connect.Feed;
 import dev.millrace.core.connect.ReadyRows;
+import dev.millrace.core.type.DataType;
 import dev.millrace.rowdata.FlinkTypes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -47,11 +48,15 @@ record JdbcScan(JdbcOptions options, List<Integer> columns, OptionalLong limit) 
 
     @Override
     public Decoder.Factory decoder() {
-        return new ReadyRows();
+        return new ReadyRows(types());
     }
 
     private StoredSnapshot snapshot(String directory) {
-        return new StoredSnapshot(directory, FlinkTypes.held(options.table().select(columns)));
+        return new StoredSnapshot(directory, types());
+    }
+
+    private List<DataType> types() {
+        return FlinkTypes.held(options.table().select(columns));
     }
 
     private String query(Connection connection) throws SQLException {

@@ -24,11 +24,6 @@ record FileFeed(FileFinder finder, ScanLayout layout, JobClock clock, String sca
             }
 
             @Override
-            public Map<Integer, Long> earliestPositions() {
-                return startPositions();
-            }
-
-            @Override
             public Map<Integer, Long> endPositions() {
                 watch.look();
                 return watch.list.endPositions();
@@ -38,9 +33,6 @@ record FileFeed(FileFinder finder, ScanLayout layout, JobClock clock, String sca
             public Optional<Map<Integer, Long>> finalPositions() {
                 return finder.monitorInterval() == null ? Optional.of(endPositions()) : Optional.empty();
             }
-
-            @Override
-            public void close() {}
         };
     }
 

@@ -31,11 +31,6 @@ record CdcFeed(Replica replica, long maxRetries, Projection projection, StoredSn
             }
 
             @Override
-            public Map<Integer, Long> earliestPositions() {
-                return startPositions();
-            }
-
-            @Override
             public Map<Integer, Long> endPositions() {
                 Place end = session.run(
                         "find the end of the binlog",

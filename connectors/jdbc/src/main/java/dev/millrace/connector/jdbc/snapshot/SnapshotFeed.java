@@ -27,11 +27,6 @@ public record SnapshotFeed(StoredSnapshot snapshot) implements Feed {
         }
 
         @Override
-        public Map<Integer, Long> earliestPositions() {
-            return startPositions();
-        }
-
-        @Override
         public Map<Integer, Long> endPositions() {
             return Map.of(StoredSnapshot.PARTITION, rows);
         }
@@ -45,9 +40,6 @@ public record SnapshotFeed(StoredSnapshot snapshot) implements Feed {
         public Map<Integer, Long> loadedPositions() {
             return endPositions();
         }
-
-        @Override
-        public void close() {}
     }
 
     private record Cursor(StoredSnapshot.Replay replay) implements PullReader.Cursor {
