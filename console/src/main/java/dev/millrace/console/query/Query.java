@@ -5,6 +5,7 @@ import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
 import dev.millrace.core.error.Secrets;
 import dev.millrace.core.error.SqlState;
+import dev.millrace.core.thread.Daemons;
 import dev.millrace.engine.Session;
 import dev.millrace.engine.client.Client;
 import dev.millrace.engine.client.Event;
@@ -51,9 +52,7 @@ public final class Query implements AutoCloseable {
         transcript = new Transcript(limit);
         database = session.database();
         execution = client.execute(new Script("query", sql), Duration.ZERO);
-        Thread reader = new Thread(() -> read(session), "console-query");
-        reader.setDaemon(true);
-        reader.start();
+        Daemons.start("console-query", () -> read(session));
     }
 
     /** Its state once it has ended, or shows a live result, or the patience is over. */

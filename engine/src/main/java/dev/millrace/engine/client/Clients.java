@@ -42,12 +42,9 @@ public final class Clients implements AutoCloseable {
 
     /** For a server. */
     public Clients(Engine engine, ServerOptions options) {
-        this(engine, options.settings(), options.users()::requireCurrent);
-    }
-
-    private Clients(Engine engine, Settings settings, Consumer<User> requireCurrent) {
+        Settings settings = options.settings();
         this.engine = engine;
-        this.requireCurrent = requireCurrent;
+        this.requireCurrent = options.users()::requireCurrent;
         this.maxConnections = settings.get(ServerKeys.MAX_CONNECTIONS).orElse(500);
         this.streamingQueries =
                 new Semaphore(settings.get(ServerKeys.MAX_STREAMING_QUERIES).orElse(50));
