@@ -7,8 +7,6 @@ import static dev.millrace.operator.pattern.PartialMatches.REPEATS;
 import static dev.millrace.operator.pattern.PartialMatches.STARTED;
 
 import dev.millrace.core.batch.Batch;
-import dev.millrace.core.batch.LongVector;
-import dev.millrace.core.batch.Vector;
 import dev.millrace.core.value.ByteBuilder;
 import dev.millrace.core.value.Words;
 import dev.millrace.expression.EvaluationContext;
@@ -17,51 +15,19 @@ import dev.millrace.operator.sequence.Backlog;
 import dev.millrace.operator.sequence.Sequencer;
 import dev.millrace.operator.state.RowCodec;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Moves each key's partial matches from step to step. A match never branches, so there is at most one for each row that
  * could start it. A row that fits nothing that a step looks for costs that step's matches nothing.
  */
-final class PatternMatcher implements Sequencer<PatternMatcher.Matches> {
-    private static final int MAX_RESULT_BYTES = 1 << 20;
-
-    /** One key's. */
-    static final class Matches {
-        private final Backlog.Disk disk;
-        private final @Nullable PartialMatches[] byStep;
-
-        /** Numbers the key's rows, so that a match knows whether one is the very next. */
-        private long rowsSeen;
-
-        private Matches(int steps, Backlog.Disk disk) {
-            this.disk = disk;
-            byStep = new PartialMatches[steps];
-        }
-
-        private PartialMatches at(int step) {
-            PartialMatches matches = byStep[step];
-            if (matches == null) {
-                matches = new PartialMatches(new Backlog(disk));
-                byStep[step] = matches;
-            }
-            return matches;
-        }
-
-        private @Nullable PartialMatches ifAnyAt(int step) {
-            PartialMatches matches = byStep[step];
-            return matches == null || matches.records.isEmpty() ? null : matches;
-        }
-    }
+final class PatternMatcher implements Sequencer<KeyMatches> {
+    private static final int MAX_TRIED_BYTES = 1 << 20;
 
     private final PatternMatch pattern;
-    private final Consumer<Batch> results;
     private final Step[] steps;
 
     /** Records that were taken from their queue to be tried. */
@@ -69,22 +35,20 @@ final class PatternMatcher implements Sequencer<PatternMatcher.Matches> {
 
     private final int[] triedStarts = new int[EventTest.MAX_MATCHES + 1];
     private final ByteBuilder record = new ByteBuilder();
-    private ByteBuilder complete = new ByteBuilder();
-    private final int[] completeStarts = new int[Batch.PREFERRED_SIZE];
-    private LongVector completeTimes = new LongVector(0);
+    private final CompleteMatches complete;
 
     PatternMatcher(PatternMatch pattern, Consumer<Batch> results, EvaluationContext context) {
         this.pattern = pattern;
-        this.results = results;
         steps = IntStream.range(0, pattern.events().size())
                 .filter(position -> !pattern.events().get(position).link().forbids())
                 .mapToObj(position -> new Step(pattern, position, context))
                 .toArray(Step[]::new);
+        complete = new CompleteMatches(pattern.yielded(), steps[steps.length - 1], results);
     }
 
     @Override
-    public Matches create(Backlog.Disk disk) {
-        return new Matches(steps.length, disk);
+    public KeyMatches create(Backlog.Disk disk) {
+        return new KeyMatches(steps.length, disk);
     }
 
     @Override
@@ -95,7 +59,7 @@ final class PatternMatcher implements Sequencer<PatternMatcher.Matches> {
     }
 
     @Override
-    public void accept(Matches matches, int row, long time) {
+    public void accept(KeyMatches matches, int row, long time) {
         matches.rowsSeen++;
         // From the last step back, so that no match takes a row twice.
         for (int step = steps.length - 1; step >= 0; step--) {
@@ -119,7 +83,7 @@ final class PatternMatcher implements Sequencer<PatternMatcher.Matches> {
     }
 
     @Override
-    public long deadline(Matches matches) {
+    public long deadline(KeyMatches matches) {
         if (pattern.withinMillis() == PatternMatch.FOR_EVER) {
             return NEVER;
         }
@@ -132,7 +96,7 @@ final class PatternMatcher implements Sequencer<PatternMatcher.Matches> {
     }
 
     @Override
-    public void expire(Matches matches, long deadline) {
+    public void expire(KeyMatches matches, long deadline) {
         if (deadline == NEVER) {
             return;
         }
@@ -145,70 +109,39 @@ final class PatternMatcher implements Sequencer<PatternMatcher.Matches> {
     }
 
     @Override
-    public boolean isEmpty(Matches matches) {
-        return rows(matches) == 0;
+    public boolean isEmpty(KeyMatches matches) {
+        return matches.count() == 0;
     }
 
     @Override
     public void flush() {
-        int count = completeTimes.size();
-        if (count == 0) {
-            return;
-        }
-        Step last = steps[steps.length - 1];
-        List<Vector> fields = last.decode(complete.reserve(RowCodec.SLACK), completeStarts, count);
-        List<Vector> columns = new ArrayList<>();
-        pattern.yielded().forEach(field -> columns.add(fields.get(last.remembered.indexOf(field))));
-        columns.add(completeTimes);
-        complete = new ByteBuilder(Math.min(complete.length(), MAX_RESULT_BYTES));
-        completeTimes = new LongVector(count);
-        results.accept(new Batch(columns, count));
+        complete.flush();
     }
 
     @Override
-    public long memoryBytes(Matches matches) {
-        long bytes = 48;
-        for (PartialMatches waiting : matches.byStep) {
-            bytes += waiting == null ? 4 : 44 + waiting.records.memoryBytes();
-        }
-        return bytes;
+    public long memoryBytes(KeyMatches matches) {
+        return matches.memoryBytes();
     }
 
     @Override
-    public long rows(Matches matches) {
-        long count = 0;
-        for (PartialMatches waiting : matches.byStep) {
-            count += waiting == null ? 0 : waiting.records.size();
-        }
-        return count;
+    public long rows(KeyMatches matches) {
+        return matches.count();
     }
 
     @Override
-    public void write(Matches matches, DataOutputView out) throws IOException {
-        out.writeLong(matches.rowsSeen);
-        for (int step = 0; step < steps.length; step++) {
-            PartialMatches waiting = matches.ifAnyAt(step);
-            out.writeBoolean(waiting != null);
-            if (waiting != null) {
-                waiting.write(out);
-            }
-        }
+    public void write(KeyMatches matches, DataOutputView out) throws IOException {
+        matches.write(out);
     }
 
     @Override
-    public Matches read(DataInputView in, Backlog.Disk disk) throws IOException {
-        Matches matches = create(disk);
-        matches.rowsSeen = in.readLong();
-        for (int step = 0; step < steps.length; step++) {
-            matches.byStep[step] = in.readBoolean() ? PartialMatches.read(in, disk) : null;
-        }
-        return matches;
+    public KeyMatches read(DataInputView in, Backlog.Disk disk) throws IOException {
+        return KeyMatches.read(steps.length, in, disk);
     }
 
     private int takeSome(Backlog records, long most) {
         tried.clear();
         int count = 0;
-        while (count < Math.min(most, EventTest.MAX_MATCHES) && tried.length() < MAX_RESULT_BYTES) {
+        while (count < Math.min(most, EventTest.MAX_MATCHES) && tried.length() < MAX_TRIED_BYTES) {
             triedStarts[count++] = tried.length();
             tried.append(records.bytes(), records.start(), records.end());
             records.remove();
@@ -219,7 +152,7 @@ final class PatternMatcher implements Sequencer<PatternMatcher.Matches> {
     }
 
     /** Shows a row to one of the tried matches, which goes on, repeats its event, stays or ends. */
-    private void move(Matches matches, int position, int match, int row, long time) {
+    private void move(KeyMatches matches, int position, int match, int row, long time) {
         Step step = steps[position];
         byte[] bytes = tried.bytes();
         int start = triedStarts[match];
@@ -239,7 +172,7 @@ final class PatternMatcher implements Sequencer<PatternMatcher.Matches> {
                 }
                 barred |= next.link == Link.NEXT;
             } else if (!barred && !step.waitsForTime) {
-                complete(bytes, start, end, time);
+                complete.add(bytes, start, end, time);
                 barred = true;
             }
             if (barred && !step.event.orMore()) {
@@ -269,14 +202,14 @@ final class PatternMatcher implements Sequencer<PatternMatcher.Matches> {
     }
 
     /** Has the match in {@link #record}, which ends with the fields of earlier events, take a row for a step's event. */
-    private void take(Matches matches, int position, int repeats, int row, long time) {
+    private void take(KeyMatches matches, int position, int repeats, int row, long time) {
         Step step = steps[position];
         step.remember(row, record);
         boolean completes = step.completes() && repeats >= step.event.times();
         Words.set(record.bytes(), LAST_ROW, completes ? BARRED : matches.rowsSeen);
         Words.setInt(record.bytes(), REPEATS, repeats);
         if (completes) {
-            complete(record.bytes(), 0, record.length(), time);
+            complete.add(record.bytes(), 0, record.length(), time);
         }
         if (!completes || step.event.orMore()) {
             matches.at(position).add(record.bytes(), 0, record.length());
@@ -299,18 +232,9 @@ final class PatternMatcher implements Sequencer<PatternMatcher.Matches> {
             } else if (step.next == null
                     && Words.get(bytes, start + LAST_ROW) != BARRED
                     && Words.getInt(bytes, start + REPEATS) >= step.event.times()) {
-                complete(bytes, start, records.end(), deadline);
+                complete.add(bytes, start, records.end(), deadline);
             }
             records.remove();
-        }
-    }
-
-    private void complete(byte[] bytes, int start, int end, long time) {
-        completeStarts[completeTimes.size()] = complete.length();
-        complete.append(bytes, start, end);
-        completeTimes.append(time);
-        if (completeTimes.size() == completeStarts.length || complete.length() >= MAX_RESULT_BYTES) {
-            flush();
         }
     }
 }
