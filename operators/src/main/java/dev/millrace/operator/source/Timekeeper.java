@@ -34,25 +34,15 @@ final class Timekeeper {
     private static final long RESTING_TICK_MILLIS = 2500;
     private static final long REST_AFTER_MILLIS = 15_000;
     private static final long MANUAL_TICK_MILLIS = 3;
-    private static final long DISCOVERY_MILLIS = 5000;
-    /** While event time moves, a new partition must be found before the watermark passes its first rows. */
-    private static final long URGENT_DISCOVERY_MILLIS = 500;
-
-    private static final long SURVEY_PAUSE_MILLIS = 20;
     private static final long STANDING_MILLIS = 2000;
 
     private final SourceSpec spec;
     private final int readers;
     private final Surroundings surroundings;
     private final Map<PartitionId, PartitionState> partitions = new HashMap<>();
+    private final SurveySchedule surveys;
     private final long[] probeByReader;
     private Progress progress;
-    private boolean surveying;
-    /** Until then there may be partitions, added while the job was down, whose backlog must hold the watermark. */
-    private boolean knowsAllPartitions;
-
-    private long watermarkAtSurvey;
-    private long surveyedAt = Long.MIN_VALUE / 2;
     private long toldStandingAt = Long.MIN_VALUE / 2;
     private long reportedAt;
     private long probe;
@@ -63,6 +53,7 @@ final class Timekeeper {
         this.spec = spec;
         this.readers = readers;
         this.surroundings = surroundings;
+        surveys = new SurveySchedule(spec.time() == SourceSpec.TimeKind.EVENT);
         probeByReader = new long[readers];
         reportedAt = spec.now();
         long watermark =
@@ -92,7 +83,7 @@ final class Timekeeper {
     long tick() {
         if (spec.context().clock() instanceof ManualClock clock && !spec.bounded()) {
             long raised = clock.probe();
-            if (raised > probe && probe == progress.probe() && !surveying) {
+            if (raised > probe && probe == progress.probe() && !surveys.isRunning()) {
                 survey(findings -> startProbe(raised, findings.ends()));
             }
             return MANUAL_TICK_MILLIS;
@@ -121,7 +112,7 @@ final class Timekeeper {
                 advance(watermark(partitions.values(), probedEnds, now), probe);
             }
         } else {
-            if (spec.time() == SourceSpec.TimeKind.SYSTEM ? now >= nextWindowEnd() : knowsAllPartitions) {
+            if (spec.time() == SourceSpec.TimeKind.SYSTEM ? now >= nextWindowEnd() : surveys.knowsAllPartitions()) {
                 advance(watermark(partitions.values(), Map.of(), now), 0);
             }
             surveyIfUseful(now);
@@ -129,8 +120,7 @@ final class Timekeeper {
     }
 
     private void surveyIfUseful(long now) {
-        long sinceSurvey = Math.abs(now - surveyedAt);
-        if (surveying || sinceSurvey < SURVEY_PAUSE_MILLIS) {
+        if (!surveys.mayBegin(now)) {
             return;
         }
         List<PartitionState> states = List.copyOf(partitions.values());
@@ -138,9 +128,7 @@ final class Timekeeper {
                 states.stream().collect(Collectors.toMap(PartitionState::id, PartitionState::position));
         boolean idlenessMatters =
                 spec.time() == SourceSpec.TimeKind.EVENT && watermark(states, ifCaughtUp, now) > progress.watermark();
-        boolean moving = spec.time() == SourceSpec.TimeKind.EVENT && progress.watermark() != watermarkAtSurvey;
-        if (idlenessMatters
-                || sinceSurvey >= (moving || !knowsAllPartitions ? URGENT_DISCOVERY_MILLIS : DISCOVERY_MILLIS)) {
+        if (idlenessMatters || surveys.isDiscoveryDue(now, progress.watermark())) {
             survey(findings -> {
                 tellStandingIfDue(findings.ends());
                 if (idlenessMatters && findings.discovered().isEmpty()) {
@@ -151,13 +139,10 @@ final class Timekeeper {
     }
 
     private void survey(Consumer<Surveyor.Findings> then) {
-        surveying = true;
+        surveys.begin();
         surroundings.survey(Set.copyOf(partitions.keySet()), result -> {
-            surveying = false;
-            surveyedAt = spec.now();
-            watermarkAtSurvey = progress.watermark();
+            surveys.end(result.isPresent(), spec.now(), progress.watermark());
             result.ifPresent(findings -> {
-                knowsAllPartitions = true;
                 if (!findings.discovered().isEmpty()) {
                     assign(findings.discovered().entrySet().stream()
                             .map(entry -> unread(entry.getKey(), entry.getValue()))
