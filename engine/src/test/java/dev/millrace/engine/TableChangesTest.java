@@ -6,30 +6,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class TableChangesTest {
-    @TempDir
-    private Path directory;
-
-    private User user;
-
-    @BeforeEach
-    void open() {
-        user = new User(EngineOptions.of(directory.resolve("home")));
-    }
-
-    @AfterEach
-    void close() {
-        user.close();
-    }
-
+class TableChangesTest extends HomeFixture {
     @ParameterizedTest
     @ValueSource(strings = {"TEXTFILE", "ORC", "PARQUET", "ES", "HBASE"})
     void anOverwriteMayReadItsTableAndLosesNothingIfItFails(String storage) {

@@ -5,29 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class TableDefinitionsTest {
-    @TempDir
-    private Path directory;
-
-    private User user;
-
-    @BeforeEach
-    void open() {
-        user = new User(EngineOptions.of(directory.resolve("home")));
-    }
-
-    @AfterEach
-    void close() {
-        user.close();
-    }
-
+class TableDefinitionsTest extends HomeFixture {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             STORED AS TEXTFILE                                                                  | TEXTFILE

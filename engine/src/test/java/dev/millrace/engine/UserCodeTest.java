@@ -14,30 +14,12 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Users' code in statements that need no job. */
-class UserCodeTest {
+class UserCodeTest extends HomeFixture {
     private static final String VERSION = "CREATE FUNCTION version_of AS 'trial.Version';";
     private static final String CALL = "SELECT version_of('x')";
-
-    @TempDir
-    Path directory;
-
-    private User user;
-
-    @BeforeEach
-    void open() {
-        user = new User(EngineOptions.of(directory.resolve("home")));
-    }
-
-    @AfterEach
-    void close() {
-        user.close();
-    }
 
     @Test
     void aJarIsKnownByItsPathHoweverThatIsWritten() throws IOException {

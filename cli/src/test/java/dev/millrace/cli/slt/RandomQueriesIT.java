@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.fail;
 import dev.millrace.core.error.ErrorReport;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -20,9 +19,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -30,6 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Checks the one rule end to end: random queries on window streams, run through Kafka and Flink with restarts, crashes
  * and changes of parallelism, give what SQLite gives on each window's rows. {@code -Dseeds=N} tries more.
  */
+@ExtendWith(SharedTester.class)
 class RandomQueriesIT {
     private static final long CLOCK_START =
             Instant.parse("2026-01-01T00:00:00Z").getEpochSecond();
@@ -39,19 +37,13 @@ class RandomQueriesIT {
 
     private record Event(String relation, long second, String key, Integer value) {}
 
-    private static ScriptTester tester;
+    private final ScriptTester tester;
 
     private final StringBuilder script = new StringBuilder();
     private final List<Event> events = new ArrayList<>();
 
-    @BeforeAll
-    static void start(@TempDir Path directory) {
-        tester = new ScriptTester(directory, Map.of());
-    }
-
-    @AfterAll
-    static void stop() {
-        tester.close();
+    RandomQueriesIT(ScriptTester tester) {
+        this.tester = tester;
     }
 
     static IntStream seeds() {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.fail;
 import dev.millrace.core.error.ErrorReport;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -20,9 +19,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -30,6 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Random queries on sessions, run through Kafka and Flink with a crash and a change of parallelism, give what SQLite gives
  * on each session's rows. {@code -Dseeds=N} tries more.
  */
+@ExtendWith(SharedTester.class)
 class RandomSessionsIT {
     private static final int QUERIES = 4;
     private static final int ROUNDS = 3;
@@ -53,18 +51,12 @@ class RandomSessionsIT {
 
     private record Event(String key, Integer value, long time) {}
 
-    private static ScriptTester tester;
+    private final ScriptTester tester;
 
     private final StringBuilder script = new StringBuilder();
 
-    @BeforeAll
-    static void start(@TempDir Path directory) {
-        tester = new ScriptTester(directory, Map.of());
-    }
-
-    @AfterAll
-    static void stop() {
-        tester.close();
+    RandomSessionsIT(ScriptTester tester) {
+        this.tester = tester;
     }
 
     static IntStream seeds() {

@@ -1,10 +1,5 @@
 package dev.millrace.planner.bind;
 
-import static dev.millrace.planner.bind.SqliteAgreementTest.rows;
-import static dev.millrace.planner.bind.SqliteAgreementTest.sorted;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.millrace.planner.logical.Plan;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -39,13 +34,7 @@ class AnalyticAgreementTest {
             sqlite.execute("CREATE TABLE t (id INT, k TEXT, a INT, b INT)");
             sqlite.execute("INSERT INTO t VALUES " + rows);
             for (int query = 0; query < QUERIES_PER_SEED; query++) {
-                String sql = query();
-                List<String> expected = sorted(rows(sqlite, sql));
-                Plan plan = tables.bind(sql).plan();
-                assertThat(sorted(tables.run(plan))).as("as bound: %s", sql).isEqualTo(expected);
-                assertThat(sorted(tables.runOptimized(plan)))
-                        .as("optimised: %s", sql)
-                        .isEqualTo(expected);
+                SqliteAgreementTest.assertAgreement(tables, sqlite, query());
             }
         }
     }

@@ -39,18 +39,19 @@ class SqliteAgreementTest {
                 }
             }
             for (int query = 0; query < QUERIES_PER_SEED; query++) {
-                String sql = random.query(2);
-                List<String> expected = sorted(rows(sqlite, sql));
-                Plan plan = tables.bind(sql).plan();
-                assertThat(sorted(tables.run(plan))).as("as bound: %s", sql).isEqualTo(expected);
-                assertThat(sorted(tables.runOptimized(plan)))
-                        .as("optimised: %s", sql)
-                        .isEqualTo(expected);
+                assertAgreement(tables, sqlite, random.query(2));
             }
         }
     }
 
-    static List<List<Object>> rows(Statement sqlite, String sql) throws SQLException {
+    static void assertAgreement(TestTables tables, Statement sqlite, String sql) throws SQLException {
+        List<String> expected = sorted(rows(sqlite, sql));
+        Plan plan = tables.bind(sql).plan();
+        assertThat(sorted(tables.run(plan))).as("as bound: %s", sql).isEqualTo(expected);
+        assertThat(sorted(tables.runOptimized(plan))).as("optimised: %s", sql).isEqualTo(expected);
+    }
+
+    private static List<List<Object>> rows(Statement sqlite, String sql) throws SQLException {
         List<List<Object>> rows = new ArrayList<>();
         try (ResultSet results = sqlite.executeQuery(sql)) {
             while (results.next()) {
@@ -64,7 +65,7 @@ class SqliteAgreementTest {
         return rows;
     }
 
-    static List<String> sorted(List<List<Object>> rows) {
+    private static List<String> sorted(List<List<Object>> rows) {
         return rows.stream().map(List::toString).sorted().toList();
     }
 }

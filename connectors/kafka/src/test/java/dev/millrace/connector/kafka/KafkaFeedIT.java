@@ -27,8 +27,6 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,21 +36,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Surveys and reads topics of a real broker. */
 @Timeout(120)
 @SuppressWarnings("FutureReturnValueIgnored") // What was sent is read back.
-class KafkaFeedIT {
+class KafkaFeedIT extends BrokerFixture {
     private static final Duration FOR_EVER = Duration.ofHours(1);
-    private static TestCluster cluster;
 
     private final String topic = cluster.newName();
-
-    @BeforeAll
-    static void start(@TempDir Path directory) {
-        cluster = new TestCluster(directory);
-    }
-
-    @AfterAll
-    static void stop() {
-        cluster.close();
-    }
 
     @ParameterizedTest
     @ValueSource(strings = {"none", "lz4", "zstd"})

@@ -31,32 +31,19 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Reads and writes Flink SQL's tables on a real broker. */
 @Timeout(120)
-class KafkaTablesIT {
+class KafkaTablesIT extends BrokerFixture {
     private static final String PEOPLE = "id INT, name STRING";
-    private static TestCluster cluster;
 
     private final String topic = cluster.newName();
 
     @TempDir
     Path directory;
-
-    @BeforeAll
-    static void start(@TempDir Path data) {
-        cluster = new TestCluster(data);
-    }
-
-    @AfterAll
-    static void stop() {
-        cluster.close();
-    }
 
     @Test
     void everyModeFindsItsOffsets() throws Exception {

@@ -22,28 +22,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Publishes rows to a real broker, and reads them back as a stream. */
 @Timeout(120)
-class KafkaTargetIT {
-    private static TestCluster cluster;
-
+class KafkaTargetIT extends BrokerFixture {
     private final KafkaConnector connector = new KafkaConnector();
-
-    @BeforeAll
-    static void start(@TempDir Path directory) {
-        cluster = new TestCluster(directory);
-    }
-
-    @AfterAll
-    static void stop() {
-        cluster.close();
-    }
 
     @Test
     void aSnapshotPublishesEachWritersRowsInOrder() throws Exception {
