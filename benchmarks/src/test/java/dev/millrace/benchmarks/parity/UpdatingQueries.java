@@ -2,7 +2,6 @@ package dev.millrace.benchmarks.parity;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Queries with no window whose results update: GROUP BY, top-N and deduplication. */
 record UpdatingQueries(Dice dice) {
@@ -17,42 +16,53 @@ record UpdatingQueries(Dice dice) {
 
     List<Query> draw() {
         return List.of(
-                new Query(grouped(events(), Stream.of("MIN(", "MAX(").map(call -> call + scalar() + ")"))),
-                new Query(grouped(dice.pick("bag", "keyed", "upserts"), Stream.of())),
+                new Query(grouped(events())),
+                new Query(grouped(dice.pick("bag", "keyed", "upserts"))),
                 dice.oneIn(2)
                         ? new Query("SELECT n, COUNT(*), AVG(top) FROM (SELECT k, COUNT(*) AS n, MAX(price) AS top FROM "
                                 + events() + " GROUP BY k) GROUP BY n")
                         : new Query("SELECT id / 9, COUNT(DISTINCT s), SUM(n) FROM keyed GROUP BY id / 9", 1),
-                new Query(ranked()));
+                new Query(ranked(events())),
+                new Query(dice.oneIn(2) ? ranked(dice.pick("keyed", "upserts")) : rankedGroups()));
     }
 
-    private String grouped(String table, Stream<String> others) {
+    private String grouped(String table) {
         List<String> functions = new ArrayList<>(dice.some(5, TimeQueries.AGGREGATES));
         functions.addAll(dice.some(2, DISTINCT));
-        others.forEach(functions::add);
+        functions.addAll(List.of("MIN(" + scalar() + ")", "MAX(" + scalar() + ")"));
         String keys = dice.pick("k", "s, flag", scalar(), "ROLLUP (flag, dt)", "()");
         return "SELECT %s%s FROM %s GROUP BY %s"
                 .formatted(keys.contains("(") ? "" : keys + ", ", String.join(", ", functions), table, keys);
     }
 
     /** Rows with the same id or the same time are the same in all else, so ties do not show. */
-    private String ranked() {
+    private String ranked(String table) {
         String order = scalar() + dice.pick(" ASC", " DESC") + dice.pick("", " NULLS FIRST", " NULLS LAST") + ", id";
         String columns = "id, " + dice.pick(Field.ALL).name();
         String places = "SELECT %s FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY %s ORDER BY %s) AS place FROM %s) WHERE %s";
-        return switch (dice.below(4)) {
-            case 0 -> places.formatted(columns, scalar(), "ts DESC", events(), "place = 1");
+        return switch (dice.between(List.of("a", "b").contains(table) ? 0 : 1, 3)) {
+            case 0 -> places.formatted(columns, scalar(), "ts DESC", table, "place = 1");
             case 1 ->
                 "SELECT %s FROM %s ORDER BY %s LIMIT %s%s"
-                        .formatted(columns, events(), order, dice.between(2, 9), dice.sometimes(2, " OFFSET 3"));
+                        .formatted(columns, table, order, dice.between(2, 9), dice.sometimes(2, " OFFSET 3"));
             default ->
                 places.formatted(
                         columns + dice.sometimes(2, ", place"),
                         dice.pick("flag", "s"),
                         order,
-                        events(),
+                        table,
                         dice.pick("place <= 4", "place BETWEEN 2 AND 3"));
         };
+    }
+
+    /** A count only rises, which has a plan of its own. */
+    private String rankedGroups() {
+        return """
+                SELECT flag, k, score%s FROM (
+                  SELECT *, ROW_NUMBER() OVER (PARTITION BY flag ORDER BY score DESC, k) AS place
+                  FROM (SELECT flag, k, %s AS score FROM %s GROUP BY flag, k))
+                WHERE place <= %s""".formatted(
+                dice.sometimes(2, ", place"), dice.pick("COUNT(*)", "SUM(price)"), events(), dice.between(1, 5));
     }
 
     private String events() {

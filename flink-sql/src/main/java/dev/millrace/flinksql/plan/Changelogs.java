@@ -1,7 +1,12 @@
 package dev.millrace.flinksql.plan;
+import dev.millrace.operator.changelog.TopUpdatingRows;
+import dev.millrace.core.batch.Changes;
+import org.apache.flink.table.planner.plan.metadata.FlinkRelMetadataQuery;
+import org.apache.calcite.util.ImmutableBitSet;
+import java.util.Collections;
+import java.util.Set;
 import org.apache.calcite.rel.core.Sort;
 
-import dev.millrace.core.type.Storage;
 import dev.millrace.operator.changelog.ChangelogInput;
 import dev.millrace.operator.changelog.ChangelogOperation;
 import dev.millrace.operator.changelog.ClockColumn;
@@ -88,17 +93,29 @@ record Changelogs(Lowering lowering) {
                         field.getDirection().isDescending(),
                         field.nullDirection == RelFieldCollation.NullDirection.FIRST))
                 .toList();
-        boolean comparable = order.stream()
-                .allMatch(key -> Rels.isOrderedAsHeld(types.get(key.column()))
-                        && input.types().get(key.column()).storage() != Storage.OBJECT);
+        boolean comparable = order.stream().allMatch(key -> Rels.isOrderedAsHeld(types.get(key.column())));
         long skipped = Math.max(0, range.getRankStart() - 1);
-        if (input.changes().hasKinds() || !comparable || range.getRankEnd() > TopRows.MAX_LIMIT || skipped >= range.getRankEnd()) {
+        if (!comparable || range.getRankEnd() > TopRows.MAX_LIMIT || skipped >= range.getRankEnd()) {
             return List.of();
         }
         TopRows top = new TopRows(
                 input, order, newestWins, (int) skipped, (int) range.getRankEnd(), numbered, Rels.changes(rel));
+        if (input.changes().hasKinds()) {
+            List<Integer> identity = identity(rel.getInput(0), keys);
+            boolean byArrival = order.size() < collation.getFieldCollations().size();
+            return byArrival || (identity.isEmpty() && input.changes() == Changes.UPSERT)
+                    ? List.of()
+                    : List.of(new TopUpdatingRows(top, identity));
+        }
         // The first row by event time is planned as one that never changes, for an operator that waits for the watermark.
         return top.displaces() && !top.yields().hasKinds() ? List.of() : List.of(top);
+    }
+
+    /** Columns by which rows replace each other, if there are any. */
+    private static List<Integer> identity(RelNode rows, List<Integer> keys) {
+        Set<ImmutableBitSet> upsertKeys = FlinkRelMetadataQuery.reuseOrCreate(rows.getCluster().getMetadataQuery())
+                .getUpsertKeysInKeyGroupRange(rows, keys.stream().mapToInt(Integer::intValue).toArray());
+        return upsertKeys == null || upsertKeys.isEmpty() ? List.of() : Collections.min(upsertKeys).toList();
     }
 
     private static ChangelogInput input(RelNode rel, List<Integer> keys, Duration timeToLive) {

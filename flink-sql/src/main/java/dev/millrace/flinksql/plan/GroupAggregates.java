@@ -34,9 +34,8 @@ final class GroupAggregates {
         List<RunningCall> calls = new ArrayList<>();
         Map<Integer, List<Integer>> distinctCalls = new TreeMap<>();
         for (AggregateCall each : planned) {
-            RunningCall call = translate(each, Rels.types(aggregate.getInput())).orElse(null);
-            // The value that would replace a withdrawn one is not kept.
-            if (call == null || (call.kind().chooses() && withdrawn[calls.size()])) {
+            RunningCall call = translate(each, withdrawn[calls.size()], Rels.types(aggregate.getInput())).orElse(null);
+            if (call == null) {
                 return List.of();
             }
             if (each.isDistinct()) {
@@ -63,16 +62,16 @@ final class GroupAggregates {
         return operations;
     }
 
-    private static Optional<RunningCall> translate(AggregateCall call, List<LogicalType> input) {
+    private static Optional<RunningCall> translate(AggregateCall call, boolean withdrawn, List<LogicalType> input) {
         Kind kind = switch (call.getAggregation().getKind()) {
             case COUNT -> Kind.COUNT;
             case SUM -> Kind.SUM;
             case SUM0 -> Kind.SUM_OR_ZERO;
             case AVG -> Kind.AVERAGE;
-            case MIN -> Kind.MIN;
-            case MAX -> Kind.MAX;
-            case FIRST_VALUE -> Kind.FIRST;
-            case LAST_VALUE -> Kind.LAST;
+            case MIN -> withdrawn ? Kind.LEAST : Kind.MIN;
+            case MAX -> withdrawn ? Kind.GREATEST : Kind.MAX;
+            case FIRST_VALUE -> withdrawn ? null : Kind.FIRST;
+            case LAST_VALUE -> withdrawn ? null : Kind.LAST;
             default -> null;
         };
         if (kind == null || call.getArgList().size() > 1 || call.isApproximate()) {
@@ -87,7 +86,7 @@ final class GroupAggregates {
 
     private static boolean takes(Kind kind, LogicalType argument, DataType result) {
         DataType held = FlinkTypes.heldAs(argument);
-        if (kind.chooses()) {
+        if (kind.chooses() || kind.keepsValues()) {
             return Rels.isOrderedAsHeld(argument) && held.equals(result);
         }
         return argument.is(LogicalTypeFamily.NUMERIC)

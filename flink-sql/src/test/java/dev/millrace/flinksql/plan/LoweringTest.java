@@ -63,7 +63,9 @@ class LoweringTest {
             SELECT n FROM (SELECT id, count(*) n FROM a GROUP BY id) x JOIN b USING (id)  | Millrace: RunningAggregate, Millrace: RegularJoin
             SELECT count(DISTINCT v), sum(DISTINCT id), count(DISTINCT v) FILTER (WHERE id > 0) FROM a | Millrace: DistinctValues, Millrace: DistinctValues, Millrace: RunningAggregate
             SELECT avg(n), max(n) FROM (SELECT id, count(*) n FROM a GROUP BY id)         | Millrace: RunningAggregate, Millrace: RunningAggregate
-            SELECT min(n) FROM (SELECT id, count(*) n FROM a GROUP BY id)                 | Millrace: RunningAggregate, Flink: GroupAggregate
+            SELECT min(n) FROM (SELECT id, count(*) n FROM a GROUP BY id)                 | Millrace: RunningAggregate, Millrace: RunningAggregate
+            SELECT id, count(*) n FROM a GROUP BY id ORDER BY n DESC LIMIT 3              | Millrace: RunningAggregate, Millrace: TopUpdatingRows
+            SELECT v, sum(id * 1.5) n FROM a GROUP BY v ORDER BY n LIMIT 3                | Millrace: RunningAggregate, Millrace: TopUpdatingRows
             SELECT listagg(v) FROM a GROUP BY id                                          | Flink: GroupAggregate
             SELECT v FROM a ORDER BY id LIMIT 3                                           | Millrace: TopRows
             SELECT v FROM a ORDER BY id LIMIT 1001                                        | Flink: SortLimit

@@ -58,6 +58,7 @@ final class BoxFold implements RunningFold {
             case MAX -> held == null || compare(value, held) > 0 ? copy(value) : held;
             case FIRST -> held == null ? copy(value) : held;
             case LAST -> copy(value);
+            case LEAST, GREATEST -> throw new IllegalStateException(call.kind().name());
             case COUNT, SUM, SUM_OR_ZERO, AVERAGE -> {
                 BigDecimal term =
                         value instanceof Long unscaled ? BigDecimal.valueOf(unscaled, argumentScale) : (BigDecimal) value;

@@ -40,7 +40,7 @@ final class ChangeList {
         return size;
     }
 
-    /** Yields them in batches of the usual size, each with both rows of its updates, and is then empty. */
+    /** Yields them in batches of the usual size, which do not end within an update, and is then empty. */
     void drain(Consumer<Batch> results, Values values) {
         for (int start = 0, end; start < size; start = end) {
             end = Math.min(size, start + Batch.PREFERRED_SIZE);

@@ -1,4 +1,5 @@
 package dev.millrace.operator.changelog;
+import static java.util.Objects.requireNonNull;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 
 import dev.millrace.core.value.Text;
@@ -20,11 +21,12 @@ final class Group extends ChangelogSequencer.State {
     private static final byte ABSENT = 0;
     private static final byte TEXT = 1;
     private static final byte DECIMAL = 2;
+    private static final byte BAG = 3;
 
     long rows;
     final long[] words;
 
-    /** Each is a {@code Text} or a {@code BigDecimal}. */
+    /** Each is a {@code Text}, a {@code BigDecimal}, or from the start a {@link SortedBag}. */
     final @Nullable Object[] boxes;
 
     Group(int calls, int boxedCalls) {
@@ -35,9 +37,18 @@ final class Group extends ChangelogSequencer.State {
     long memoryBytes() {
         long bytes = OVERHEAD_BYTES + (long) Long.BYTES * words.length;
         for (Object box : boxes) {
-            bytes += BOX_BYTES + (box instanceof Text text ? text.length() : 0);
+            bytes += box instanceof SortedBag bag ? bag.memoryBytes() : BOX_BYTES + (box instanceof Text text ? text.length() : 0);
         }
         return bytes;
+    }
+
+    /** Frees what a group with no rows still has on disk. */
+    void clearBagsIfEmpty() {
+        for (Object box : boxes) {
+            if (rows == 0 && box instanceof SortedBag bag) {
+                bag.clear();
+            }
+        }
     }
 
     void write(DataOutputView out) throws IOException {
@@ -53,6 +64,9 @@ final class Group extends ChangelogSequencer.State {
                 out.writeByte(DECIMAL);
                 BytePrimitiveArraySerializer.INSTANCE.serialize(decimal.unscaledValue().toByteArray(), out);
                 out.writeByte(decimal.scale());
+            } else if (box instanceof SortedBag bag) {
+                out.writeByte(BAG);
+                bag.write(out);
             } else {
                 out.writeByte(ABSENT);
             }
@@ -68,6 +82,7 @@ final class Group extends ChangelogSequencer.State {
             boxes[box] = switch (in.readByte()) {
                 case TEXT -> Text.of(BytePrimitiveArraySerializer.INSTANCE.deserialize(in));
                 case DECIMAL -> new BigDecimal(new BigInteger(BytePrimitiveArraySerializer.INSTANCE.deserialize(in)), in.readByte());
+                case BAG -> ((SortedBag) requireNonNull(boxes[box])).read(in);
                 default -> null;
             };
         }

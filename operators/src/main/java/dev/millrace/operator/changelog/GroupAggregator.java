@@ -17,6 +17,10 @@ final class GroupAggregator extends ChangelogSequencer<Group> {
     private final GroupAggregate operation;
     private final Consumer<Batch> results;
     private final List<RunningFold> folds = new ArrayList<>();
+
+    /** The boxes that hold a bag. */
+    private final List<Integer> bags = new ArrayList<>();
+
     private int boxedCalls;
     private Steps steps = new Steps(0);
 
@@ -25,16 +29,24 @@ final class GroupAggregator extends ChangelogSequencer<Group> {
         this.operation = operation;
         this.results = results;
         for (RunningCall call : operation.calls()) {
-            folds.add(
-                    RunningFold.isBoxed(call)
-                            ? new BoxFold(call, input.types().get(call.argument()), folds.size(), boxedCalls++)
-                            : new WordFold(call, folds.size()));
+            if (call.kind().keepsValues()) {
+                bags.add(boxedCalls);
+                folds.add(new BagFold(call, boxedCalls++));
+            } else if (RunningFold.isBoxed(call)) {
+                folds.add(new BoxFold(call, input.types().get(call.argument()), folds.size(), boxedCalls++));
+            } else {
+                folds.add(new WordFold(call, folds.size()));
+            }
         }
     }
 
     @Override
     public Group create(Backlog.Disk disk) {
-        return new Group(folds.size(), boxedCalls);
+        Group group = new Group(folds.size(), boxedCalls);
+        for (int box : bags) {
+            group.boxes[box] = new SortedBag(disk);
+        }
+        return group;
     }
 
     @Override
@@ -68,6 +80,9 @@ final class GroupAggregator extends ChangelogSequencer<Group> {
             values.add(folds.get(call).run(steps, signs(operation.calls().get(call)), rows));
         }
         yieldChanges(new Batch(values, 2 * steps.size()));
+        for (int row = 0; row < steps.size() && !bags.isEmpty(); row++) {
+            steps.groups[row].clearBagsIfEmpty();
+        }
         steps = new Steps(0);
     }
 
@@ -116,6 +131,10 @@ final class GroupAggregator extends ChangelogSequencer<Group> {
     @Override
     void clear(Group group) {
         group.rows = 0;
+        // Earlier rows of the batch may have yet to be folded.
+        if (steps.size() == 0) {
+            group.clearBagsIfEmpty();
+        }
     }
 
     @Override

@@ -31,10 +31,9 @@ final class RankedResults {
         changes = new ChangeList(operation.yields());
     }
 
-    /** Copies a row, and returns its number for {@link #add}, which holds until the next flush. */
-    int hold(byte[] row) {
-        bytes.append(row);
-        return bytes.length() - row.length;
+    /** Copies an entry's row, and returns its number for {@link #add}, which holds until the next flush. */
+    int hold(byte[] entry) {
+        return SortableRows.copyRow(entry, bytes);
     }
 
     /** {@code place} counts from 0. */

@@ -23,10 +23,17 @@ public record RunningCall(Kind kind, int argument, int filter, DataType type) im
         /** A sum that is zero, not NULL, while it has no value. */
         SUM_OR_ZERO,
         AVERAGE,
+        /** A MIN that keeps every value, for when it is withdrawn. */
+        LEAST,
+        GREATEST,
         MIN,
         MAX,
         FIRST,
         LAST;
+
+        public boolean keepsValues() {
+            return this == LEAST || this == GREATEST;
+        }
 
         public boolean chooses() {
             return compareTo(MIN) >= 0;

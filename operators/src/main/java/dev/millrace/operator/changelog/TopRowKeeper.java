@@ -3,21 +3,15 @@ import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerial
 
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.Changes;
-import dev.millrace.core.batch.Vector;
-import dev.millrace.core.value.ByteBuilder;
 import dev.millrace.operator.sequence.Backlog;
-import dev.millrace.operator.sort.SortKey;
 import dev.millrace.operator.state.RowCodec;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
-/** Runs a {@link TopRows}. A kept row is bytes that begin with its sort keys, and is compared without being decoded. */
+/** Runs a {@link TopRows}. It keeps rows as {@link SortableRows}' entries. */
 final class TopRowKeeper extends ChangelogSequencer<TopRowKeeper.Top> {
     private static final byte[][] NO_ROWS = {};
     private static final long OVERHEAD_BYTES = 56;
@@ -31,20 +25,14 @@ final class TopRowKeeper extends ChangelogSequencer<TopRowKeeper.Top> {
     }
 
     private final TopRows operation;
-    private final SortKey[] order;
-    private final RowCodec codec;
+    private final SortableRows entries;
     private final RankedResults results;
-    private final ByteBuilder encoded = new ByteBuilder();
-    private Vector[] columns = {};
 
     TopRowKeeper(TopRows operation, Consumer<Batch> output) {
         super(operation.input());
         this.operation = operation;
-        order = operation.order().toArray(SortKey[]::new);
-        List<Integer> sorted = operation.order().stream().map(SortKey::column).toList();
-        Stream<Integer> others = IntStream.range(0, input.types().size()).boxed().filter(column -> !sorted.contains(column));
-        codec = new RowCodec(input.types(), Stream.concat(sorted.stream(), others).toList());
-        results = new RankedResults(operation, codec, output);
+        entries = new SortableRows(input.types(), operation.order(), new RowCodec(input.types()));
+        results = new RankedResults(operation, entries.codec, output);
     }
 
     @Override
@@ -55,7 +43,7 @@ final class TopRowKeeper extends ChangelogSequencer<TopRowKeeper.Top> {
     @Override
     public void begin(Batch batch) {
         super.begin(batch);
-        columns = codec.arrange(batch);
+        entries.begin(batch);
     }
 
     @Override
@@ -68,13 +56,12 @@ final class TopRowKeeper extends ChangelogSequencer<TopRowKeeper.Top> {
             clear(top);
             return true;
         }
-        int place = operation.displaces() ? placeOf(top, row) : top.size;
+        entries.moveTo(row);
+        int place = operation.displaces() ? placeOf(top) : top.size;
         if (place == operation.limit()) {
             return false;
         }
-        encoded.clear();
-        codec.encode(columns, row, encoded);
-        byte[] added = encoded.toByteArray();
+        byte[] added = entries.entry();
         // With a time to live an equal row is yielded again, so that later operators keep it too.
         if (operation.limit() == 1 && top.size == 1 && !input.expires() && Arrays.equals(added, top.rows[0])) {
             return false;
@@ -123,31 +110,18 @@ final class TopRowKeeper extends ChangelogSequencer<TopRowKeeper.Top> {
     }
 
     /** Most rows of a full key come after all that it has, so the last is tried first. */
-    private int placeOf(Top top, int row) {
+    private int placeOf(Top top) {
         int low = 0;
         int high = top.size;
         for (int tried = high - 1; low < high; tried = (low + high) >>> 1) {
-            if (comesBefore(row, top.rows[tried])) {
+            int order = entries.compareTo(top.rows[tried]);
+            if (order < 0 || (order == 0 && operation.newestWins())) {
                 high = tried;
             } else {
                 low = tried + 1;
             }
         }
         return low;
-    }
-
-    private boolean comesBefore(int row, byte[] kept) {
-        for (int key = 0, at = 0; key < order.length; key++, at = RowCodec.skip(kept, at)) {
-            boolean isNull = columns[key].isNull(row);
-            if (isNull != RowCodec.isNull(kept, at)) {
-                return isNull == order[key].nullsFirst();
-            }
-            int comparison = isNull ? 0 : RowCodec.compare(columns[key], row, kept, at);
-            if (comparison != 0) {
-                return (comparison > 0) == order[key].descending();
-            }
-        }
-        return operation.newestWins();
     }
 
     @Override

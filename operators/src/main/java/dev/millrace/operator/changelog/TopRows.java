@@ -12,7 +12,7 @@ import java.util.function.Consumer;
  * The first rows of each key in some order: top-N, deduplication, and the latest row of an upsert table. Only that last
  * has an input that withdraws, and a withdrawal takes the key's one row away, whatever its values.
  *
- * @param order on columns that are not boxed. With none, all rows tie
+ * @param order of the boxed types, only on decimals. With none, all rows tie
  * @param newestWins whether a row comes before those that it ties with, or after them
  * @param skipped how many of the first places are not yielded
  * @param limit the last place, at most {@link #MAX_LIMIT}

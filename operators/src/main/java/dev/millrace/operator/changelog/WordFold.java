@@ -76,6 +76,7 @@ final class WordFold implements RunningFold {
             case MAX -> count == 0 || isLess(word, value) ? value : word;
             case FIRST -> count == 0 ? value : word;
             case LAST -> value;
+            case LEAST, GREATEST -> throw new IllegalStateException(kind.name());
         };
     }
 
@@ -84,7 +85,7 @@ final class WordFold implements RunningFold {
             case COUNT -> count;
             case SUM, SUM_OR_ZERO -> word << excessBits >> excessBits;
             case AVERAGE -> count == 0 ? 0 : floating ? rounded(Double.longBitsToDouble(word) / count) : word / count;
-            case MIN, MAX, FIRST, LAST -> word;
+            case LEAST, GREATEST, MIN, MAX, FIRST, LAST -> word;
         };
     }
 

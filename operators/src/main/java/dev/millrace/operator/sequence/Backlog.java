@@ -29,8 +29,17 @@ public final class Backlog {
         /** Returns the chunk's number. */
         long store(byte[] chunk);
 
+        byte[] read(long number);
+
+        /** Forgets a chunk of this size. */
+        void drop(long number, int bytes);
+
         /** Reads a chunk and forgets it. */
-        byte[] take(long number);
+        default byte[] take(long number) {
+            byte[] chunk = read(number);
+            drop(number, chunk.length);
+            return chunk;
+        }
     }
 
     private final Disk disk;

@@ -132,10 +132,6 @@ final class GroupShelf implements Backlog.Disk {
         host.chunks().put(group, nextNumber++, packed);
     }
 
-    byte[] read(Segment segment) {
-        return host.chunks().read(group, segment.number).get(0);
-    }
-
     void dropSegmentsBefore(long time) {
         segments.removeIf(segment -> {
             if (segment.last < time) {
@@ -163,11 +159,14 @@ final class GroupShelf implements Backlog.Disk {
     }
 
     @Override
-    public byte[] take(long number) {
-        byte[] chunk = host.chunks().read(group, number).get(0);
+    public byte[] read(long number) {
+        return host.chunks().read(group, number).get(0);
+    }
+
+    @Override
+    public void drop(long number, int bytes) {
         host.chunks().remove(group, number);
-        storedBytes -= chunk.length;
-        return chunk;
+        storedBytes -= bytes;
     }
 
     void save() {

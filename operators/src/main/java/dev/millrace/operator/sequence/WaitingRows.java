@@ -171,7 +171,7 @@ final class WaitingRows {
             RowBuffer due = new RowBuffer();
             cold(index)
                     .filter(segment -> segment.first() < end)
-                    .forEach(segment -> select(BatchReader.read(shelf.read(segment), 0), end, due));
+                    .forEach(segment -> select(BatchReader.read(shelf.read(segment.number()), 0), end, due));
             Optional.ofNullable(byGroup.get(shelf.group)).ifPresent(due::append);
             if (due.size() > 0) {
                 TimeOrder.forEachBatch(due.view(), consumer);

@@ -88,22 +88,6 @@ public final class RowCodec {
         return tag == LONG_TEXT ? at + 1 + Integer.BYTES + Words.getInt(bytes, at + 1) : at + Math.max(tag, 1);
     }
 
-    public static boolean isNull(byte[] bytes, int at) {
-        return bytes[at] == 0;
-    }
-
-    /** Orders a value that is not boxed and the one at {@code at}, as {@link Vector#compare} does. Neither is NULL. */
-    public static int compare(Vector column, int row, byte[] bytes, int at) {
-        if (column instanceof BytesVector texts) {
-            return Arrays.compareUnsigned(
-                    texts.bytes(), texts.starts()[row], texts.ends()[row], bytes, textStart(bytes, at), skip(bytes, at));
-        }
-        long number = number(Words.getPadded(bytes, at + 1), bytes[at]);
-        return column instanceof LongVector longs
-                ? Long.compare(longs.values()[row], number)
-                : Double.compare(((DoubleVector) column).values()[row] + 0.0, Double.longBitsToDouble(number) + 0.0);
-    }
-
     /** The columns of the rows that begin at {@code positions}, which it moves. Text points into {@code bytes}. */
     public List<Vector> decode(byte[] bytes, int[] positions, int count) {
         Vector[] columns = new Vector[width];

@@ -1,5 +1,6 @@
 package dev.millrace.operator.changelog;
 
+import dev.millrace.operator.sort.SortKey;
 import dev.millrace.operator.sequence.SequenceHarness;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,5 +43,18 @@ final class Changelog {
 
     static <T> T sometimesNull(Random random, T value) {
         return random.nextInt(6) == 0 ? null : value;
+    }
+
+    @SuppressWarnings("unchecked")
+    static Comparator<List<Object>> comparator(List<SortKey> order) {
+        Comparator<List<Object>> rows = (one, other) -> 0;
+        for (SortKey key : order) {
+            Comparator<Object> ascending = (one, other) -> ((Comparable<Object>) one).compareTo(other);
+            Comparator<Object> values = key.descending() ? ascending.reversed() : ascending;
+            rows = rows.thenComparing(
+                    row -> row.get(key.column()),
+                    key.nullsFirst() ? Comparator.nullsFirst(values) : Comparator.nullsLast(values));
+        }
+        return rows;
     }
 }

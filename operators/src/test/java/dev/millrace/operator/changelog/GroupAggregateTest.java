@@ -50,7 +50,7 @@ class GroupAggregateTest {
             new RunningCall(Kind.SUM, PRICE, NONE, WIDE),
             new RunningCall(Kind.SUM_OR_ZERO, PRICE, FLAG, WIDE),
             new RunningCall(Kind.AVERAGE, PRICE, NONE, new DataType.Decimal(38, 6)));
-    private static final List<RunningCall> CHOICES = Stream.of(Kind.MIN, Kind.MAX, Kind.FIRST, Kind.LAST)
+    private static final List<RunningCall> CHOICES = Stream.of(Kind.LEAST, Kind.GREATEST, Kind.MIN, Kind.MAX, Kind.FIRST, Kind.LAST)
             .flatMap(kind -> Stream.of(TINY, REAL, TEXT)
                     .map(column -> new RunningCall(kind, column, column == REAL ? FLAG : NONE, TYPES.get(column))))
             .toList();
@@ -63,7 +63,7 @@ class GroupAggregateTest {
             Changes yields = random.nextBoolean() ? Changes.UPSERT : Changes.RETRACT;
             int timeToLive = seed % 3 == 0 ? 12 : 0;
             ChangelogInput input = new ChangelogInput(TYPES, changes, List.of(0), Duration.ofMillis(timeToLive));
-            List<RunningCall> calls = Stream.concat(TOTALS.stream(), CHOICES.stream().filter(call -> !changes.hasKinds()))
+            List<RunningCall> calls = Stream.concat(TOTALS.stream(), CHOICES.stream().filter(call -> !changes.hasKinds() || call.kind().keepsValues()))
                     .filter(call -> random.nextInt(5) == 0)
                     .collect(Collectors.toCollection(ArrayList::new));
             List<RunningCall> distinct = seed % 3 != 1
@@ -191,8 +191,8 @@ class GroupAggregateTest {
         }
         Comparator<Object> order = (one, other) -> ((Comparable<Object>) one).compareTo(other);
         return switch (call.kind()) {
-            case MIN -> Collections.min(values, order);
-            case MAX -> Collections.max(values, order);
+            case MIN, LEAST -> Collections.min(values, order);
+            case MAX, GREATEST -> Collections.max(values, order);
             case FIRST -> values.get(0);
             case LAST -> values.get(values.size() - 1);
             default -> total(call, values);

@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -116,7 +115,7 @@ class TopRowsTest {
                 continue;
             }
             all.add(top.newestWins() ? 0 : all.size(), row);
-            all.sort(comparator(top.order()));
+            all.sort(Changelog.comparator(top.order()));
             List<List<Object>> after = all.stream().limit(top.limit()).toList();
             int place = IntStream.range(0, all.size()).filter(index -> isSame(all.get(index), row)).findFirst().orElseThrow();
             if (place < top.limit() && (timeToLive > 0 || top.limit() > 1 || !after.equals(before))) {
@@ -147,18 +146,5 @@ class TopRowsTest {
     @SuppressWarnings("ReferenceEquality") // Rows may be equal, and only one of them is the new one.
     private static boolean isSame(List<Object> one, List<Object> other) {
         return one == other;
-    }
-
-    @SuppressWarnings("unchecked")
-    private static Comparator<List<Object>> comparator(List<SortKey> order) {
-        Comparator<List<Object>> rows = (one, other) -> 0;
-        for (SortKey key : order) {
-            Comparator<Object> ascending = (one, other) -> ((Comparable<Object>) one).compareTo(other);
-            Comparator<Object> values = key.descending() ? ascending.reversed() : ascending;
-            rows = rows.thenComparing(
-                    row -> row.get(key.column()),
-                    key.nullsFirst() ? Comparator.nullsFirst(values) : Comparator.nullsLast(values));
-        }
-        return rows;
     }
 }
