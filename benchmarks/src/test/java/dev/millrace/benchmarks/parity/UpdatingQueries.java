@@ -40,18 +40,20 @@ record UpdatingQueries(Dice dice) {
         String order = scalar() + dice.pick(" ASC", " DESC") + dice.pick("", " NULLS FIRST", " NULLS LAST") + ", id";
         String columns = "id, " + dice.pick(Field.ALL).name();
         String places = "SELECT %s FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY %s ORDER BY %s) AS place FROM %s) WHERE %s";
-        return switch (dice.between(List.of("a", "b").contains(table) ? 0 : 1, 3)) {
+        boolean grows = List.of("a", "b").contains(table);
+        // With an offset, Flink leaves rows behind when its input withdraws them.
+        return switch (dice.between(grows ? 0 : 1, 3)) {
             case 0 -> places.formatted(columns, scalar(), "ts DESC", table, "place = 1");
             case 1 ->
                 "SELECT %s FROM %s ORDER BY %s LIMIT %s%s"
-                        .formatted(columns, table, order, dice.between(2, 9), dice.sometimes(2, " OFFSET 3"));
+                        .formatted(columns, table, order, dice.between(2, 9), grows ? dice.sometimes(2, " OFFSET 3") : "");
             default ->
                 places.formatted(
                         columns + dice.sometimes(2, ", place"),
                         dice.pick("flag", "s"),
                         order,
                         table,
-                        dice.pick("place <= 4", "place BETWEEN 2 AND 3"));
+                        grows && dice.oneIn(2) ? "place BETWEEN 2 AND 3" : "place <= 4");
         };
     }
 
