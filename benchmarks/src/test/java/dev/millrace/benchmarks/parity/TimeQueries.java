@@ -85,7 +85,7 @@ record TimeQueries(Dice dice) {
                 + dice.sometimes(4, ", " + seconds(dice.pick(List.of(-1, 1)))) + "))";
     }
 
-    private String anyWindow() {
+    String anyWindow() {
         return window(dice.pick("TUMBLE", "HOP", "CUMULATE"));
     }
 
@@ -250,7 +250,7 @@ record TimeQueries(Dice dice) {
         return dice.pick(Field.ALL).name();
     }
 
-    private static String seconds(int count) {
+    static String seconds(int count) {
         return "INTERVAL '" + count + "' SECOND";
     }
 }

@@ -12,8 +12,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.rel.RelNode;
-import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalWindowAggregate;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalWindowAggregateBase;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalWindowJoin;
+import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalWindowRank;
 
 /** Gives the nodes that run on Flink's own operators their place among the stages. */
 final class Guests {
@@ -58,7 +59,8 @@ final class Guests {
     /** Our windows fire when the watermark reaches their end, and their results have the millisecond before. */
     private static long watermarkLag(RelNode input) {
         return Rels.topDown(List.of(input)).stream()
-                        .anyMatch(node -> node instanceof StreamPhysicalWindowAggregate
+                        .anyMatch(node -> node instanceof StreamPhysicalWindowAggregateBase
+                                || node instanceof StreamPhysicalWindowRank
                                 || node instanceof StreamPhysicalWindowJoin
                                 || SessionWindows.isSession(node))
                 ? 1

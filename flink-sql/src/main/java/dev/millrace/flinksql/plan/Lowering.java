@@ -31,6 +31,7 @@ final class Lowering {
     private record Use(Optional<WindowGrid> window, Flow flow) {}
 
     final Repertoire repertoire;
+    final boolean onEventTime;
     final Expressions expressions;
     final Stages stages = new Stages();
     final Scans scans;
@@ -49,6 +50,7 @@ final class Lowering {
         this.repertoire = repertoire;
         this.roots = roots;
         List<RelNode> nodes = Rels.topDown(roots);
+        onEventTime = JobTime.isEventTime(nodes, repertoire);
         Dimensions dimensions = new Dimensions(nodes);
         expressions = new Expressions(planner, roots.get(0).getCluster().getRexBuilder());
         scans = new Scans(this, dimensions);
@@ -56,7 +58,7 @@ final class Lowering {
         guests = new Guests(this);
         lookups = new Lookups(this);
         joins = new StreamJoins(this, dimensions);
-        windows = new Windows(this, nodes);
+        windows = new Windows(this);
         sessions = new SessionWindows(this, windows);
         changelogs = new Changelogs(this);
         roots.forEach(root -> sinks.lower((StreamPhysicalSink) root));

@@ -175,7 +175,7 @@ final class Scans {
                         lowering.expressions.rex().identityProjects(leaf.scan().getRowType()));
         Expressions.Split split =
                 lowering.expressions.split(scanned, source.source.changes().hasKinds(), outputs);
-        boolean timed = leaf.timeColumn() >= 0;
+        boolean timed = leaf.timeColumn() >= 0 && lowering.onEventTime;
         String timeName = timed ? rel.getRowType().getFieldNames().get(leaf.timeColumn()) : "the message's timestamp";
         boolean loadsFirst = dimensions.contains(leaf.scan());
         lowering.stages.describeOurs("Source " + source.connected.table().name() + " ("

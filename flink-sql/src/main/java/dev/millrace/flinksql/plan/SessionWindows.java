@@ -72,8 +72,8 @@ final class SessionWindows {
                 !spec.timeType.is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE));
         if (rel instanceof StreamPhysicalWindowAggregateBase aggregate) {
             Optional<WindowAggregates.Translated> translated =
-                    new WindowAggregates(lowering, aggregate).translate(next);
-            translated.ifPresent(parts -> lowerAggregate(input, spec, clock, parts));
+                    new WindowAggregates(lowering, aggregate).translate();
+            translated.ifPresent(parts -> lowerAggregate(input, spec, clock, parts, next));
             return translated.isPresent();
         }
         List<Expr> results = new ArrayList<>(Expressions.columns(Rels.held(input)));
@@ -83,9 +83,9 @@ final class SessionWindows {
         return true;
     }
 
-    private void lowerAggregate(RelNode input, Spec spec, SessionClock clock, WindowAggregates.Translated translated) {
+    private void lowerAggregate(RelNode input, Spec spec, SessionClock clock, WindowAggregates.Translated translated, Flow next) {
         SessionAggregate aggregate = new SessionAggregate(translated.types(), translated.keys(), translated.calls());
-        Flow results = translated.results(bounds(translated.width()), WindowGrid.FINITE);
+        Flow results = translated.results(bounds(translated.width()), WindowGrid.FINITE, next);
         Spec overArguments = new Spec(spec.gap, translated.keys(), spec.timeColumn, spec.timeType);
         if (aggregate.canRun()) {
             add(input, translated.arguments(), overArguments, clock, aggregate, results);

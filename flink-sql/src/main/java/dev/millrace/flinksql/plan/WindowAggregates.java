@@ -13,6 +13,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -44,7 +45,8 @@ final class WindowAggregates {
      *
      * @param arguments over the input: the keys, then what the calls read
      * @param yielded the operator's columns: the keys, then the calls
-     * @param bounds which of {@link Windows#bounds} follow them on the way to {@code next}
+     * @param bounds which of {@link Windows#bounds} follow them
+     * @param finish the steps that make Flink's columns of those
      */
     record Translated(
             List<RexNode> arguments,
@@ -52,7 +54,7 @@ final class WindowAggregates {
             List<AggregateCall> calls,
             List<Expr> yielded,
             List<Integer> bounds,
-            Flow next) {
+            UnaryOperator<Flow> finish) {
         List<DataType> types() {
             return arguments.stream().map(Rels::type).map(FlinkTypes::heldAs).toList();
         }
@@ -62,13 +64,31 @@ final class WindowAggregates {
         }
 
         /** Where the operator's rows go, given the values of all three bounds. */
-        Flow results(List<Expr> values, WindowGrid grid) {
+        Flow results(List<Expr> values, WindowGrid grid, Flow next) {
             return Flow.Project.of(
                     Stream.concat(yielded.stream(), bounds.stream().map(values::get))
                             .toList(),
                     width(),
                     grid,
-                    next);
+                    finish.apply(next));
+        }
+    }
+
+    private record OnWindows(Lowering lowering, RelNode input, Cut cut, Translated parts) implements Windows.Operation {
+        @Override
+        public Optional<WindowGrid> windowsOfResults() {
+            return Optional.of(cut.windows());
+        }
+
+        @Override
+        public void lower(Flow next) {
+            Aggregation aggregation = new Aggregation(cut.grid(), parts.types(), parts.keys, parts.calls, false, false);
+            Flow results = parts.results(Windows.bounds(cut.windows()), cut.grid().ofResults(), next);
+            Stage stage = lowering.stages.add(new Stage(lowering.stages.nextId(), aggregation, results));
+            lowering.stages.describeOurs(aggregation.describe());
+            Calculation read = new Calculation(null, parts.arguments);
+            lowering.feed(
+                    input, cut.atSource(), lowering.expressions.steps(Rels.types(input), false, read, stage.entry(0)));
         }
     }
 
@@ -94,26 +114,14 @@ final class WindowAggregates {
         input = aggregate.getInput();
     }
 
-    /** Puts it on the window operator, and returns whether that has all its functions. */
-    boolean lower(WindowGrid grid, Flow next) {
-        Translated parts = translate(next).orElse(null);
-        if (parts == null) {
-            return false;
-        }
-        Aggregation aggregation = new Aggregation(grid, parts.types(), parts.keys, parts.calls, false, false);
-        Stage stage = lowering.stages.add(new Stage(
-                lowering.stages.nextId(), aggregation, parts.results(Windows.bounds(grid), grid.ofResults())));
-        lowering.stages.describeOurs(aggregation.describe());
-        lowering.feed(
-                input,
-                Optional.of(grid),
-                expressions.steps(Rels.types(input), false, new Calculation(null, arguments), stage.entry(0)));
-        return true;
+    /** Nothing if the window operator lacks one of its functions. */
+    Optional<Windows.Operation> on(Cut cut) {
+        return translate().map(parts -> new OnWindows(lowering, input, cut, parts));
     }
 
     /** Nothing if we lack one of its functions. */
     @SuppressWarnings("deprecation") // Flink's planner still names a window's columns by these classes.
-    Optional<Translated> translate(Flow next) {
+    Optional<Translated> translate() {
         List<RexNode> outputs = new ArrayList<>();
         for (int key : aggregate.grouping()) {
             arguments.add(rex.makeInputRef(input, key));
@@ -136,8 +144,9 @@ final class WindowAggregates {
                     named.getProperty() instanceof WindowStart ? 0 : named.getProperty() instanceof WindowEnd ? 1 : 2);
             outputs.add(addYielded(Rels.types(aggregate).get(outputs.size())));
         }
-        Flow results = expressions.steps(yielded, false, new Calculation(null, outputs), next);
-        return Optional.of(new Translated(List.copyOf(arguments), keys, List.copyOf(calls), columns, bounds, results));
+        List<LogicalType> types = List.copyOf(yielded);
+        UnaryOperator<Flow> finish = next -> expressions.steps(types, false, new Calculation(null, outputs), next);
+        return Optional.of(new Translated(List.copyOf(arguments), keys, List.copyOf(calls), columns, bounds, finish));
     }
 
     private Optional<RexNode> result(org.apache.calcite.rel.core.AggregateCall call) {

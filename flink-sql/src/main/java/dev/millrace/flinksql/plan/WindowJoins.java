@@ -7,66 +7,52 @@ import dev.millrace.operator.flow.Stage;
 import dev.millrace.operator.join.WindowJoin;
 import dev.millrace.operator.window.BoundsColumns;
 import dev.millrace.operator.window.WindowGrid;
-import dev.millrace.rowdata.FlinkTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexNode;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalWindowJoin;
-import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalWindowTableFunction;
 import org.apache.flink.table.types.logical.LogicalType;
 
-/**
- * Puts a join of two window functions on our operator. A row is stored once, without its window's columns, however many
- * windows hold it, and the columns are added to the results. So nothing before the join may compute with them.
- */
-record WindowJoins(Lowering lowering, Windows windows) {
-    /**
-     * One side, as a calculation over the window function's input.
-     *
-     * @param places for each of the side's columns, its position among those that are stored, or else -1 for
-     *     {@code window_start}, -2 for {@code window_end} and -3 for {@code window_time}
-     */
-    private record Side(RelNode input, WindowGrid grid, Calculation stored, List<Integer> places) {
-        List<LogicalType> types() {
-            return stored.outputs().stream().map(Rels::type).toList();
-        }
-
-        WindowJoin.Input toInput(List<Integer> keys) {
-            return new WindowJoin.Input(
-                    grid,
-                    types().stream().map(FlinkTypes::heldAs).toList(),
-                    keys.stream().map(places::get).toList());
-        }
-    }
-
-    /** Returns whether it can. */
-    boolean lower(StreamPhysicalWindowJoin join, Flow next) {
+/** Puts a join in windows on our operator. */
+record WindowJoins(
+        Lowering lowering, StreamPhysicalWindowJoin join, JoinTerms terms, WindowedRows left, WindowedRows right)
+        implements Windows.Operation {
+    /** Nothing if it cannot run there. */
+    static Optional<Windows.Operation> of(Lowering lowering, Windows windows, StreamPhysicalWindowJoin join) {
         JoinTerms terms = JoinTerms.of(join).orElse(null);
-        Side left =
-                side(join.getLeft(), join.getJoinType().generatesNullsOnLeft()).orElse(null);
-        Side right = side(join.getRight(), join.getJoinType().generatesNullsOnRight())
+        WindowedRows left = WindowedRows.of(join.getLeft(), join.leftWindowing(), windows)
+                .map(rows -> join.getJoinType().generatesNullsOnLeft() ? rows.marked() : rows)
                 .orElse(null);
-        if (terms == null || left == null || right == null || !left.grid().equals(right.grid())) {
-            return false;
+        WindowedRows right = WindowedRows.of(join.getRight(), join.rightWindowing(), windows)
+                .map(rows -> join.getJoinType().generatesNullsOnRight() ? rows.marked() : rows)
+                .orElse(null);
+        if (terms == null
+                || left == null
+                || right == null
+                || !left.cut().windows().equals(right.cut().windows())) {
+            return Optional.empty();
         }
-        int leftWidth = left.stored().outputs().size();
-        List<Integer> places = Stream.concat(
-                        left.places().stream(),
-                        right.places().stream().map(place -> place < 0 ? place : leftWidth + place))
-                .toList();
+        WindowJoins found = new WindowJoins(lowering, join, terms, left, right);
         Stream<Integer> compared = Stream.of(
                         terms.leftKeys().stream(),
                         terms.rightKeys().stream().map(key -> left.places().size() + key),
-                        Stream.ofNullable(terms.condition()).flatMap(WindowJoins::columnsOf))
+                        Stream.ofNullable(terms.condition()).flatMap(WindowedRows::columnsOf))
                 .flatMap(columns -> columns);
-        if (compared.anyMatch(column -> places.get(column) < 0)) {
-            return false;
-        }
+        return compared.map(found.places()::get).anyMatch(place -> place < 0) ? Optional.empty() : Optional.of(found);
+    }
+
+    @Override
+    public Optional<WindowGrid> windowsOfResults() {
+        return join.getJoinType().isOuterJoin()
+                ? Optional.empty()
+                : Optional.of(left.cut().windows());
+    }
+
+    @Override
+    public void lower(Flow next) {
+        List<Integer> places = places();
         List<LogicalType> pair =
                 Stream.concat(left.types().stream(), right.types().stream()).toList();
         Expr condition = terms.condition() == null
@@ -76,26 +62,40 @@ record WindowJoins(Lowering lowering, Windows windows) {
                         Expressions.replaceColumns(
                                 terms.condition(),
                                 column -> new RexInputRef(places.get(column.getIndex()), column.getType())));
-        WindowGrid results = left.grid().ofResults();
+        WindowGrid results = left.cut().grid().ofResults();
         WindowJoin operation = new WindowJoin(
                 terms.kind(),
-                left.toInput(terms.leftKeys()),
-                right.toInput(terms.rightKeys()),
+                input(left, terms.leftKeys()),
+                input(right, terms.rightKeys()),
                 terms.nullSafe(),
                 condition,
                 BoundsColumns.readBy(List.of(), pair.size(), results));
-        int width = terms.kind().yieldsPairs() ? pair.size() : leftWidth;
+        int width = terms.kind().yieldsPairs() ? pair.size() : left.width();
         Stage stage = lowering.stages.add(new Stage(
                 lowering.stages.nextId(),
                 operation,
-                Flow.Project.of(outputs(join, left, places, pair.size()), width, results, next)));
+                Flow.Project.of(outputs(places, pair.size()), width, results, next)));
         lowering.stages.describeOurs(operation.describe());
-        feed(left, stage.entry(0));
-        feed(right, stage.entry(1));
-        return true;
+        left.feed(lowering, stage.entry(0));
+        right.feed(lowering, stage.entry(1));
     }
 
-    private static List<Expr> outputs(StreamPhysicalWindowJoin join, Side left, List<Integer> places, int pairWidth) {
+    /** Those of the left columns and then the right ones, in a pair of stored rows. */
+    private List<Integer> places() {
+        return Stream.concat(
+                        left.places().stream(),
+                        right.places().stream().map(place -> place < 0 ? place : left.width() + place))
+                .toList();
+    }
+
+    private static WindowJoin.Input input(WindowedRows side, List<Integer> keys) {
+        return new WindowJoin.Input(
+                side.cut().grid(),
+                side.held(),
+                keys.stream().map(side.places()::get).toList());
+    }
+
+    private List<Expr> outputs(List<Integer> places, int pairWidth) {
         List<DataType> types = Rels.held(join);
         List<Expr> outputs = new ArrayList<>();
         for (int column = 0; column < types.size(); column++) {
@@ -104,12 +104,12 @@ record WindowJoins(Lowering lowering, Windows windows) {
                 outputs.add(new Expr.Input(place, types.get(column)));
                 continue;
             }
-            Expr bound = Windows.bounds(left.grid()).get(-1 - place);
+            Expr bound = left.bound(place);
             boolean isLeft = column < left.places().size();
             boolean padded = isLeft
                     ? join.getJoinType().generatesNullsOnLeft()
                     : join.getJoinType().generatesNullsOnRight();
-            Expr present = new Expr.Input((isLeft ? left.stored().outputs().size() : pairWidth) - 1, DataType.BOOLEAN);
+            Expr present = new Expr.Input((isLeft ? left.width() : pairWidth) - 1, DataType.BOOLEAN);
             outputs.add(
                     padded
                             ? new Expr.Call(
@@ -117,45 +117,5 @@ record WindowJoins(Lowering lowering, Windows windows) {
                             : bound);
         }
         return outputs;
-    }
-
-    private void feed(Side side, Flow entry) {
-        lowering.feed(
-                side.input(),
-                Optional.of(side.grid()),
-                lowering.expressions.steps(Rels.types(side.input()), false, side.stored(), entry));
-    }
-
-    /** A side that is {@code padded} stores a last column of TRUE, to tell its rows from padding. */
-    private Optional<Side> side(RelNode joined, boolean padded) {
-        RelNode top = Rels.belowExchange(joined);
-        Optional<Calculation> own = Lowering.calculation(top);
-        if (!((own.isPresent() ? top.getInput(0) : top) instanceof StreamPhysicalWindowTableFunction function)) {
-            return Optional.empty();
-        }
-        Calculation calculation = own.orElseGet(() ->
-                new Calculation(null, List.copyOf(lowering.expressions.rex().identityProjects(top.getRowType()))));
-        int width = Rels.width(function.getInput());
-        List<RexNode> stored = new ArrayList<>();
-        List<Integer> places = new ArrayList<>();
-        for (RexNode output : calculation.outputs()) {
-            int column = Expressions.columnOf(output).orElse(-1);
-            places.add(column >= width ? width - 1 - column : stored.size());
-            if (column < width) {
-                stored.add(output);
-            }
-        }
-        if (padded) {
-            stored.add(lowering.expressions.rex().makeLiteral(true));
-        }
-        Calculation before = new Calculation(calculation.condition(), stored);
-        return before.expressions().flatMap(WindowJoins::columnsOf).anyMatch(column -> column >= width)
-                ? Optional.empty()
-                : windows.grid(function.windowing(), function.getInput())
-                        .map(grid -> new Side(function.getInput(), grid, before, places));
-    }
-
-    private static Stream<Integer> columnsOf(RexNode expression) {
-        return RelOptUtil.InputFinder.bits(expression).asList().stream();
     }
 }

@@ -28,6 +28,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Which operators are chosen, and which tables load first. Results are checked by scripts and against stock Flink. */
 class LoweringTest {
     private static final String TUMBLE = "TUMBLE(TABLE %s, DESCRIPTOR(ts), INTERVAL '5' SECOND)";
+    private static final String COUNTS = "SELECT window_start, window_end, window_time t, id, count(*) n FROM $b"
+            + " GROUP BY window_start, window_end, window_time, id";
 
     private static TableEnvironmentImpl environment;
 
@@ -60,6 +62,13 @@ class LoweringTest {
             SELECT count(DISTINCT v) FROM a GROUP BY SESSION(ts, INTERVAL '5' SECOND), id | Millrace: Sessions, Millrace: SessionAggregate
             SELECT listagg(v) FROM a GROUP BY SESSION(ts, INTERVAL '5' SECOND)            | Flink: GroupWindowAggregate
             SELECT x.v FROM (SELECT * FROM $a) x JOIN (SELECT * FROM $b) y USING (id, window_start, window_end) | Millrace: WindowJoin
+            SELECT x.v FROM (SELECT * FROM $a) x JOIN ($counts) y USING (id, window_start, window_end) | Millrace: WindowAggregate, Millrace: WindowJoin
+            SELECT max(n) FROM ($counts) GROUP BY window_start, window_end                | Millrace: WindowAggregate, Millrace: WindowAggregate
+            SELECT max(n) FROM TUMBLE((SELECT t, n FROM ($counts)), DESCRIPTOR(t), INTERVAL '1' HOUR) GROUP BY window_start, window_end | Millrace: WindowAggregate, Millrace: WindowAggregate
+            SELECT id FROM (SELECT *, row_number() OVER (PARTITION BY window_start, window_end ORDER BY n) r FROM ($counts)) WHERE r < 3 | Millrace: WindowAggregate, Millrace: WindowAnalytics
+            SELECT count(*) FROM a GROUP BY HOP(ts, INTERVAL '2' SECOND, INTERVAL '5' SECOND) | Millrace: WindowAggregate
+            SELECT count(*) FROM a GROUP BY TUMBLE(seen, INTERVAL '5' SECOND)             | Millrace: WindowAggregate
+            SELECT count(*) FROM a GROUP BY TUMBLE(seen, INTERVAL '5' SECOND) UNION ALL SELECT n FROM ($counts) | Flink: GroupWindowAggregate, Millrace: WindowAggregate
             SELECT n FROM (SELECT id, count(*) n FROM a GROUP BY id) x JOIN b USING (id)  | Millrace: RunningAggregate, Millrace: RegularJoin
             SELECT count(DISTINCT v), sum(DISTINCT id), count(DISTINCT v) FILTER (WHERE id > 0) FROM a | Millrace: DistinctValues, Millrace: DistinctValues, Millrace: RunningAggregate
             SELECT avg(n), max(n) FROM (SELECT id, count(*) n FROM a GROUP BY id)         | Millrace: RunningAggregate, Millrace: RunningAggregate
@@ -136,7 +145,9 @@ class LoweringTest {
     }
 
     private static FlinkPlan plan(String query) {
-        String sql = query.replace("$a", TUMBLE.formatted("a")).replace("$b", TUMBLE.formatted("b"));
+        String sql = query.replace("$counts", COUNTS)
+                .replace("$a", TUMBLE.formatted("a"))
+                .replace("$b", TUMBLE.formatted("b"));
         return FlinkPlanner.query(
                 environment, (QueryOperation) environment.getParser().parse(sql).get(0));
     }

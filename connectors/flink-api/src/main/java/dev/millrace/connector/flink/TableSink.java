@@ -16,6 +16,11 @@ public interface TableSink {
         return Map.of();
     }
 
+    /** Whether what its writers do depends on event time. */
+    default boolean followsWatermark() {
+        return false;
+    }
+
     /** Fails if the table cannot be written. Called before a job starts, and it may connect. */
     default void verify() {}
 

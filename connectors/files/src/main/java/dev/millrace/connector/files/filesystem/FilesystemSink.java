@@ -58,6 +58,11 @@ record FilesystemSink(
     }
 
     @Override
+    public boolean followsWatermark() {
+        return commit instanceof CommitRule rule && rule.time() != null;
+    }
+
+    @Override
     public void verify() {
         TableDirectory directory = table.directory(false);
         try {
