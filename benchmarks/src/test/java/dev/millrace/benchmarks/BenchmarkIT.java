@@ -2,6 +2,7 @@ package dev.millrace.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.benchmarks.nexmark.Query;
 import dev.millrace.connector.jdbc.server.TestDatabases;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,6 +31,26 @@ class BenchmarkIT {
                         .as("%s", comparison.name())
                         .isEqualTo(comparison.outputs(Side.FLINK));
                 assertThat(comparison.median(Side.FLINK).output().rows()).isGreaterThan(500);
+            });
+        }
+    }
+
+    @Test
+    @Timeout(600)
+    void bothSidesAgreeOnNexmark(@TempDir Path directory) throws Exception {
+        Shape shape = new Shape(8000, 1, 42, 100);
+        try (Benchmark benchmark = new Benchmark(directory, progress -> {})) {
+            boolean hasMySql = startMySql(benchmark);
+            List<Task> tasks = Stream.of(Query.values())
+                    .filter(query -> hasMySql || query != Query.Q13)
+                    .<Task>map(query -> new NexmarkTask(query, shape, Duration.ofMillis(100), shape.rows()))
+                    .toList();
+            assertThat(benchmark.compare(List.of(), tasks, 1)).hasSameSizeAs(tasks).allSatisfy(comparison -> {
+                assertThat(comparison.baselineFailure()).isNull();
+                assertThat(comparison.outputs(Side.MILLRACE))
+                        .as("%s", comparison.name())
+                        .isEqualTo(comparison.outputs(Side.FLINK));
+                assertThat(comparison.median(Side.FLINK).output().rows()).isPositive();
             });
         }
     }
