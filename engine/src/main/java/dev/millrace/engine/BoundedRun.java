@@ -5,6 +5,7 @@ import dev.millrace.core.error.MillraceException;
 import dev.millrace.engine.cluster.Polling;
 import dev.millrace.engine.concurrent.Cancellation;
 import dev.millrace.engine.job.Job;
+import dev.millrace.engine.job.JobRequest;
 import dev.millrace.engine.job.JobSupervisor;
 import dev.millrace.engine.setting.SettingKeys;
 import dev.millrace.sql.tree.JobStatement;
@@ -28,13 +29,14 @@ final class BoundedRun {
     }
 
     /** Runs an INSERT to its end. Returns no job if an earlier run did that. */
-    Optional<Job> run(StoredJob.Statement statement, Consumer<String> notices) {
+    Optional<Job> run(JobRequest request, Consumer<String> notices) {
+        StoredJob.Statement statement = request.statement();
         // Within one script, each statement runs, also one that repeats another or reuses its stream.id.
         Optional<String> id = SettingKeys.JOB_ID.in(statement.settings());
         forgetFinished(
                 job -> job.statement().identity().equals(statement.identity()) || id.equals(Optional.of(job.id())));
         interrupted = true;
-        Optional<Job> job = jobs.start(statement, JobStatement.From.WHERE_IT_STOPPED, notices);
+        Optional<Job> job = jobs.start(request, JobStatement.From.WHERE_IT_STOPPED, notices);
         job.ifPresentOrElse(
                 this::awaitFinish,
                 () -> notices.accept(

@@ -5,6 +5,7 @@ import dev.millrace.catalog.FlinkSchema;
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.language.Dialect;
 import dev.millrace.engine.concurrent.Claim;
+import dev.millrace.engine.job.JobRequest;
 import dev.millrace.engine.job.JobSupervisor;
 import dev.millrace.engine.query.FlinkQueries;
 import dev.millrace.engine.setting.Settings;
@@ -64,7 +65,7 @@ record FlinkCommands(Namespace names, StoredData data, JobSupervisor jobs, JobSt
         return Result.DONE;
     }
 
-    private StoredJob.Statement job(FlinkCommand.Insert insert, ParsedStatement parsed) {
+    private JobRequest job(FlinkCommand.Insert insert, ParsedStatement parsed) {
         List<String> tables = insert.definitions().stream()
                 .flatMap(
                         table -> Stream.of(table.name().database(), table.name().name()))
@@ -72,12 +73,13 @@ record FlinkCommands(Namespace names, StoredData data, JobSupervisor jobs, JobSt
         List<String> columns = insert.definitions().stream()
                 .flatMap(FlinkCommands::spelledColumns)
                 .toList();
-        return starts.statement(
+        StoredJob.Statement statement = starts.statement(
                 Dialect.FLINK,
                 Spellings.keptIn(parsed, tables, columns),
                 insert.targets().get(0),
                 insert.definitions(),
                 insert.plan().ends());
+        return JobRequest.of(statement, insert.plan());
     }
 
     /** In the letter case of their declaration. */
@@ -92,11 +94,12 @@ record FlinkCommands(Namespace names, StoredData data, JobSupervisor jobs, JobSt
      * The table is stored after its job, so no crash leaves one that nothing fills. Run again, the statement resumes its
      * job if there is one, and never fills the table a second time.
      */
-    private Result createAs(FlinkCommand.Create create, StoredJob.Statement statement) {
+    private Result createAs(FlinkCommand.Create create, JobRequest request) {
+        StoredJob.Statement statement = request.statement();
         if (definitions().admit(create)) {
             Result result;
             try {
-                result = starts.start(statement);
+                result = starts.start(request);
             } catch (RuntimeException e) {
                 if (!jobs.isClosed() && isKnown(statement)) {
                     definitions().store(create);
@@ -106,7 +109,7 @@ record FlinkCommands(Namespace names, StoredData data, JobSupervisor jobs, JobSt
             definitions().store(create);
             return result;
         } else if (isKnown(statement)) {
-            return starts.start(statement);
+            return starts.start(request);
         }
         notices.accept("No job was started, since the table exists. To run this query, write INSERT INTO "
                 + create.definition().name() + " before it, or drop the table first.");

@@ -9,6 +9,7 @@ import dev.millrace.core.error.Script;
 import dev.millrace.core.error.Secrets;
 import dev.millrace.engine.concurrent.Claim;
 import dev.millrace.engine.job.JobClaims;
+import dev.millrace.engine.job.JobRequest;
 import dev.millrace.engine.job.JobSupervisor;
 import dev.millrace.engine.setting.Settings;
 import dev.millrace.engine.status.JobStatus;
@@ -102,7 +103,7 @@ public final class JobBoard {
                     .orElseThrow(() -> new MillraceException(
                             "job " + seen.label() + " has finished or was dropped meanwhile",
                             "To start a new job, run its INSERT again."));
-            jobs.start(statement, JobStatement.From.WHERE_IT_STOPPED, notices);
+            jobs.start(JobRequest.unplanned(statement), JobStatement.From.WHERE_IT_STOPPED, notices);
         });
     }
 

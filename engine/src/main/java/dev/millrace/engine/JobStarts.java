@@ -9,6 +9,7 @@ import dev.millrace.engine.code.UserCode;
 import dev.millrace.engine.job.Job;
 import dev.millrace.engine.job.JobClaims;
 import dev.millrace.engine.job.JobIds;
+import dev.millrace.engine.job.JobRequest;
 import dev.millrace.engine.job.JobSupervisor;
 import dev.millrace.engine.setting.SettingKeys;
 import dev.millrace.engine.setting.Settings;
@@ -67,20 +68,21 @@ record JobStarts(
                 code.uses(definitions));
     }
 
-    Result start(StoredJob.Statement statement) {
+    Result start(JobRequest request) {
+        StoredJob.Statement statement = request.statement();
         if (!statement.bounded()) {
             JobStatement.From from =
                     state.starting().map(SessionState.Starting::from).orElse(JobStatement.From.WHERE_IT_STOPPED);
-            return new Result.Started(jobs.start(statement, from, notices).orElseThrow());
+            return new Result.Started(jobs.start(request, from, notices).orElseThrow());
         }
         // The same INSERT from two sessions is two statements, and the second must not take the first's job for its
         // own.
-        return jobs.claims().holding(JobClaims.onStatement(statement), () -> runToEnd(statement));
+        return jobs.claims().holding(JobClaims.onStatement(statement), () -> runToEnd(request));
     }
 
-    private Result runToEnd(StoredJob.Statement statement) {
+    private Result runToEnd(JobRequest request) {
         BoundedRun run = boundedRun != null ? boundedRun : new BoundedRun(jobs);
-        Optional<Job> job = run.run(statement, notices);
+        Optional<Job> job = run.run(request, notices);
         if (boundedRun == null) {
             run.end();
         }

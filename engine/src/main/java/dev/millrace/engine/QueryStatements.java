@@ -1,6 +1,7 @@
 package dev.millrace.engine;
 
 import dev.millrace.core.language.Dialect;
+import dev.millrace.engine.job.JobRequest;
 import dev.millrace.engine.job.JobSupervisor;
 import dev.millrace.engine.job.JobTables;
 import dev.millrace.engine.query.FiniteRows;
@@ -44,8 +45,9 @@ record QueryStatements(
             data.insert(planned.target(), settings, finite.of(planned.query().plan()));
             return Result.DONE;
         }
-        return starts.start(
-                starts.statement(Dialect.SLIPSTREAM, parsed, planned.target().name(), planned.definitions(), false));
+        return starts.start(JobRequest.of(
+                starts.statement(Dialect.SLIPSTREAM, parsed, planned.target().name(), planned.definitions(), false),
+                planned));
     }
 
     Result explain(Statement.Explain explain) {

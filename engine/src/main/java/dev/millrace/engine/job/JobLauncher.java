@@ -17,8 +17,6 @@ import dev.millrace.engine.code.UserCode;
 import dev.millrace.engine.concurrent.Cancellation;
 import dev.millrace.engine.home.FileTrees;
 import dev.millrace.engine.home.Home;
-import dev.millrace.engine.query.FlinkQueries;
-import dev.millrace.engine.query.PlannedInsert;
 import dev.millrace.engine.query.QueryPlanner;
 import dev.millrace.engine.setting.SettingKeys;
 import dev.millrace.engine.setting.Settings;
@@ -78,25 +76,12 @@ public final class JobLauncher implements AutoCloseable {
         return shutdown;
     }
 
-    /** Plans a statement from the definitions that it keeps, whatever the catalog holds now. */
-    Blueprint plan(StoredJob.Statement statement, ZoneId zone) {
-        Settings settings = new Settings(statement.settings());
-        StoredData own = data.using(data.code().library().ofJob(statement.classes()));
-        if (statement.dialect() == Dialect.FLINK) {
-            return new FlinkBlueprint(FlinkQueries.replan(statement, zone, own), own, settings);
-        }
-        PlannedInsert insert = QueryPlanner.replan(statement, zone, own);
-        return new SlipstreamBlueprint(
-                JobPlan.of(insert.query().plan(), insert.target()),
-                insert.query().functions(),
-                statement.definitions(),
-                insert.target(),
-                own,
-                settings);
+    Blueprint plan(JobRequest request, ZoneId zone) {
+        return request.blueprint(data, zone);
     }
 
     Blueprint plan(StoredJob job) {
-        return plan(job.statement(), ZoneId.of(job.origin().zone()));
+        return plan(JobRequest.unplanned(job.statement()), ZoneId.of(job.origin().zone()));
     }
 
     /** Fixes all that must stay the same through a new job's restarts. It is not in the catalog yet. */

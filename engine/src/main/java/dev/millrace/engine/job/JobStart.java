@@ -19,13 +19,13 @@ final class JobStart {
     private final Blueprint blueprint;
     private final Consumer<String> notices;
 
-    JobStart(JobRoster jobs, JobLauncher launcher, StoredJob.Statement statement, Consumer<String> notices) {
+    JobStart(JobRoster jobs, JobLauncher launcher, JobRequest request, Consumer<String> notices) {
         this.jobs = jobs;
         this.launcher = launcher;
-        this.statement = statement;
+        this.statement = request.statement();
         this.notices = notices;
         settings = new Settings(statement.settings());
-        blueprint = launcher.plan(statement, settings.zone());
+        blueprint = launcher.plan(request, settings.zone());
     }
 
     /** Returns nothing if it is a bounded job that has already finished. */

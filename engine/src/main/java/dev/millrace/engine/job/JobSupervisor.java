@@ -54,14 +54,15 @@ public final class JobSupervisor {
      *
      * @return nothing if it is a bounded job that has already finished
      */
-    public Optional<Job> start(StoredJob.Statement statement, JobStatement.From from, Consumer<String> notices) {
+    public Optional<Job> start(JobRequest request, JobStatement.From from, Consumer<String> notices) {
+        StoredJob.Statement statement = request.statement();
         return claims.holding(JobClaims.onStatement(statement), () -> {
             Stream<String> ids = Stream.concat(
                     Stream.of(JobIds.of(statement)),
                     roster.stored(job -> job.statement().isSameJob(statement)).map(StoredJob::id).stream());
             return claims.holding(
                     JobClaims.onJobs(ids),
-                    () -> submitting(() -> new JobStart(roster, launcher, statement, notices).run(from)));
+                    () -> submitting(() -> new JobStart(roster, launcher, request, notices).run(from)));
         });
     }
 
