@@ -14,11 +14,12 @@ import dev.millrace.core.value.ByteBuilder;
 import dev.millrace.core.value.Text;
 import dev.millrace.core.value.ValueReader;
 import dev.millrace.core.value.ValueText;
+import dev.millrace.operator.key.KeyTable;
+import dev.millrace.operator.key.KeyWords;
 import java.io.Serializable;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -69,14 +70,18 @@ public record Partitioning(List<Column> columns, String defaultName) implements 
                                 rows.columns().size() - columns.size(),
                                 rows.columns().size()),
                 rows.size());
-        Map<List<@Nullable Object>, Group> byValues = new HashMap<>();
+        KeyTable distinct = new KeyTable(columns.size(), 0);
+        int[] ids = distinct.idsOf(keys, new KeyWords());
+        @Nullable Group[] byId = new Group[distinct.size()];
         Map<String, Group> groups = new LinkedHashMap<>();
         for (int row = 0; row < rows.size(); row++) {
             try {
-                byValues.computeIfAbsent(
-                                keys.row(row),
-                                values -> groups.computeIfAbsent(directory(values), absent -> new Group(new int[0], 0)))
-                        .add(row);
+                Group group = byId[ids[row]];
+                if (group == null) {
+                    group = groups.computeIfAbsent(directory(keys.row(row)), absent -> new Group(new int[0], 0));
+                    byId[ids[row]] = group;
+                }
+                group.add(row);
             } catch (MillraceException e) {
                 findings.setAside(row, ProblemKind.UNWRITABLE, requireNonNull(e.getMessage()));
             }
