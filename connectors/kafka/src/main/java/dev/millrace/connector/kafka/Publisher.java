@@ -32,6 +32,8 @@ final class Publisher implements AutoCloseable {
 
     private static final int BATCH_BYTES = 256 << 10;
     private static final int BUFFER_BYTES = 16 << 20;
+    /** The buffer has to hold a whole message, so it grows this far for a topic that takes longer ones. */
+    private static final int MAX_BUFFER_BYTES = 64 << 20;
 
     private record Shape(int partitionCount, int limitBytes) {}
 
@@ -54,7 +56,7 @@ final class Publisher implements AutoCloseable {
                 .sorted()
                 .toArray();
         int largest = limits.length == 0 ? USUAL_LIMIT_BYTES : limits[limits.length - 1];
-        int bufferBytes = setting("buffer.memory", BUFFER_BYTES);
+        int bufferBytes = setting("buffer.memory", Math.max(BUFFER_BYTES, Math.min(largest, MAX_BUFFER_BYTES)));
         requestBytes = Math.min(setting("max.request.size", largest), bufferBytes);
         int batchBytes = Math.min(
                 Math.min(requestBytes, limits.length == 0 ? largest : limits[0]), setting("batch.size", BATCH_BYTES));
