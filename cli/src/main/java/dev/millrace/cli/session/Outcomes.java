@@ -109,8 +109,9 @@ public final class Outcomes {
         }
         long total =
                 problems.byKind().values().stream().mapToLong(Long::longValue).sum();
+        String first = problems.first().isEmpty() ? "" : "\n  The first is in " + String.join("\n    ", problems.first());
         events.accept(new Event.Notice(
-                reader + " had a problem with " + Console.count(total, "row") + ": " + problems.describeKinds()
-                        + ".\n  To see why, " + howToSeeProblems + ": SELECT * FROM system.stream_errors"));
+                reader + " had a problem with " + Console.count(total, "row") + ": " + problems.describeKinds() + "."
+                        + first + "\n  To see why, " + howToSeeProblems + ": SELECT * FROM system.stream_errors"));
     }
 }

@@ -5,6 +5,7 @@ import dev.millrace.engine.cluster.FlinkJob;
 import dev.millrace.operator.task.ProblemWriterOperator;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -13,9 +14,10 @@ import java.util.stream.Collectors;
  *
  * @param byKind those recorded in {@code system.stream_errors}; no count is zero
  * @param rowsWithExtraFields those that had more fields than columns, which are only counted
+ * @param first the lines that describe the first one since the job last started; none if there was none
  */
-public record ProblemCounts(Map<ProblemKind, Long> byKind, long rowsWithExtraFields) {
-    static final ProblemCounts NONE = new ProblemCounts(Map.of(), 0);
+public record ProblemCounts(Map<ProblemKind, Long> byKind, long rowsWithExtraFields, List<String> first) {
+    static final ProblemCounts NONE = new ProblemCounts(Map.of(), 0, List.of());
 
     static ProblemCounts of(FlinkJob job) {
         return of(job.accumulators());
@@ -29,7 +31,10 @@ public record ProblemCounts(Map<ProblemKind, Long> byKind, long rowsWithExtraFie
             }
         }
         long extra = accumulators.get(ProblemWriterOperator.EXTRA_FIELDS_COUNT) instanceof Long count ? count : 0;
-        return new ProblemCounts(Collections.unmodifiableMap(counts), extra);
+        List<String> first = accumulators.get(ProblemWriterOperator.FIRST_PROBLEM) instanceof List<?> texts
+                ? texts.stream().flatMap(text -> text.toString().lines()).toList()
+                : List.of();
+        return new ProblemCounts(Collections.unmodifiableMap(counts), extra, first);
     }
 
     /** The recorded rows, such as "2 short, 1 late". */

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.api.common.accumulators.ListAccumulator;
 import org.apache.flink.api.common.accumulators.LongMaximum;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -31,6 +32,9 @@ public final class ProblemWriterOperator extends WriterOperator {
     /** The accumulator that counts rows with more fields than their stream has columns. */
     public static final String EXTRA_FIELDS_COUNT = "millrace.rows-with-extra-fields";
 
+    /** The accumulator that lists one text: the first problem since the job last started. */
+    public static final String FIRST_PROBLEM = "millrace.first-problem";
+
     /** The accumulator that holds the watermark. */
     public static final String WATERMARK = "millrace.watermark";
 
@@ -41,6 +45,7 @@ public final class ProblemWriterOperator extends WriterOperator {
     private transient Map<String, Long> counts;
     private transient ListState<Map<String, Long>> savedCounts;
     private transient LongMaximum watermark;
+    private transient ListAccumulator<String> firstProblem;
 
     public ProblemWriterOperator(Setup setup) {
         super(setup);
@@ -56,6 +61,8 @@ public final class ProblemWriterOperator extends WriterOperator {
         savedCounts.get().forEach(saved -> saved.forEach(this::count));
         watermark = new LongMaximum(Watermarks.NONE);
         getRuntimeContext().addAccumulator(WATERMARK, watermark);
+        firstProblem = new ListAccumulator<>();
+        getRuntimeContext().addAccumulator(FIRST_PROBLEM, firstProblem);
         troubles = new Troubles();
         getRuntimeContext().addAccumulator(TROUBLE, troubles);
     }
@@ -79,6 +86,9 @@ public final class ProblemWriterOperator extends WriterOperator {
             count(COUNT_PREFIX + records.column(ProblemRecords.KIND_COLUMN).boxed(row), 1);
         }
         if (records.size() > 0) {
+            if (firstProblem.getLocalValue().isEmpty()) {
+                firstProblem.add(ProblemRecords.describe(records, 0));
+            }
             write(records);
         }
     }
