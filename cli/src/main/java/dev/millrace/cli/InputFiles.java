@@ -1,26 +1,18 @@
 package dev.millrace.cli;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Iterator;
-import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Reads the files that a user names. The name {@code -} stands for standard input. */
 final class InputFiles {
@@ -28,7 +20,6 @@ final class InputFiles {
 
     private static final int MAX_SCRIPT_MEGABYTES = 64;
     private static final String BYTE_ORDER_MARK = "\uFEFF";
-    private static final String MARK_AS_BYTES = new String(BYTE_ORDER_MARK.getBytes(UTF_8), ISO_8859_1);
 
     private InputFiles() {}
 
@@ -61,29 +52,6 @@ final class InputFiles {
             throw new MillraceException(
                     name(file) + ":" + line + ": this script is not UTF-8 text",
                     "Save it as UTF-8. For a file in GBK: iconv -f GBK -t UTF-8");
-        }
-    }
-
-    /**
-     * Hands over a file's lines, without their ends, as they are read. They stay bytes, since it is the stream that
-     * knows their encoding.
-     */
-    static long lines(Path file, boolean skipFirst, ToLongFunction<Iterator<byte[]>> receiver) {
-        try (BufferedReader reader = new BufferedReader(new InputStreamReader(open(file), ISO_8859_1))) {
-            String first = reader.readLine();
-            if (first != null && (first.startsWith("\u00FF\u00FE") || first.startsWith("\u00FE\u00FF"))) {
-                throw new MillraceException(name(file) + " is UTF-16 text", "Save it as UTF-8.");
-            }
-            if (first != null && first.startsWith(MARK_AS_BYTES)) {
-                first = first.substring(MARK_AS_BYTES.length());
-            }
-            Stream<String> lines = Stream.concat(Stream.ofNullable(skipFirst ? null : first), reader.lines());
-            return receiver.applyAsLong(
-                    lines.map(line -> line.getBytes(ISO_8859_1)).iterator());
-        } catch (IOException e) {
-            throw unreadable(file, e);
-        } catch (UncheckedIOException e) {
-            throw unreadable(file, requireNonNull(e.getCause()));
         }
     }
 

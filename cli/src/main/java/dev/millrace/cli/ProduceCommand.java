@@ -5,11 +5,12 @@ import java.nio.file.Path;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code millrace produce}. */
-@Command(name = "produce", description = "Publishes each line of a file or of standard input to a topic.")
+@Command(name = "produce", description = "Publishes each row of a file or of standard input to a topic.")
 final class ProduceCommand extends TopicCommand {
     @Parameters(index = "1", arity = "0..1", paramLabel = "FILE", description = "Default: standard input.")
     private Path file = InputFiles.STANDARD_INPUT;
@@ -17,8 +18,8 @@ final class ProduceCommand extends TopicCommand {
     @Option(names = "--partition", paramLabel = "N", description = "Default: 0, so that the lines keep their order.")
     private int partition;
 
-    @Option(names = "--skip-header", description = "Leave out the first line.")
-    private boolean skipHeader;
+    @Mixin
+    private MessageOptions options = new MessageOptions();
 
     @Override
     int run(Workspace workspace, StopSignal signal) {
@@ -31,10 +32,12 @@ final class ProduceCommand extends TopicCommand {
         if (file.equals(InputFiles.STANDARD_INPUT) && Console.isInputTyped()) {
             Console.tell("Type a message on each line, and end with Ctrl-D.");
         }
-        long count = InputFiles.lines(
+        long count = MessageFile.read(
                 file,
-                skipHeader,
-                lines -> topics.produce(topic, lines, OptionalInt.of(partition), OptionalLong.empty()));
+                options,
+                Console::tell,
+                messages -> topics.produce(
+                        topic, messages, OptionalInt.of(partition), OptionalLong.empty(), sent -> messages.place()));
         Console.tell("Published " + Console.count(count, "message") + " to topic " + topic + ".");
     }
 

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -22,19 +23,19 @@ final class RunCommand extends SqlCommand {
             names = "--input",
             paramLabel = "TOPIC=FILE",
             converter = TopicInput.Converter.class,
-            description = "First load a topic from a file's lines. Repeatable. Implies --sandbox --bounded.")
+            description = "First load a topic from a file's rows. Repeatable. Implies --sandbox --bounded.")
     private List<TopicInput> inputs = List.of();
 
-    @Option(names = "--skip-header", description = "Leave out the first line of each --input file.")
-    private boolean skipHeader;
+    @Mixin
+    private MessageOptions inputOptions = new MessageOptions();
 
     @Option(names = "--detach", description = "Exit at the script's end, and leave its jobs to the home's server.")
     private boolean detach;
 
     @Override
     void checkUsage() {
-        if (skipHeader && inputs.isEmpty()) {
-            throw wrongUsage("--skip-header needs --input");
+        if (inputs.isEmpty() && inputOptions.anyGiven().isPresent()) {
+            throw wrongUsage(inputOptions.anyGiven().get() + " needs --input");
         }
         Stream<Path> allFiles =
                 Stream.concat(scriptFiles().stream(), inputs.stream().map(TopicInput::file));
@@ -47,7 +48,7 @@ final class RunCommand extends SqlCommand {
     int run(Workspace workspace, StopSignal signal) {
         inputs.forEach(input -> InputFiles.requireExists(input.file()));
         return new ScriptsRun(workspace, signal, terms(workspace, Terms.Purpose.SCRIPTS), format())
-                .loading(inputs, skipHeader)
+                .loading(inputs, inputOptions)
                 .detaching(detach)
                 .run(this::readScripts);
     }

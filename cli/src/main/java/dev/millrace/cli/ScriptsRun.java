@@ -23,7 +23,7 @@ final class ScriptsRun {
     private final Terms terms;
     private final PlainDisplay display;
     private List<TopicInput> inputs = List.of();
-    private boolean skipHeader;
+    private MessageOptions inputOptions = new MessageOptions();
     private boolean detach;
 
     private volatile @Nullable HomeSession opened;
@@ -38,9 +38,9 @@ final class ScriptsRun {
     }
 
     /** Loads topics before the first script. */
-    ScriptsRun loading(List<TopicInput> topics, boolean withoutHeaders) {
+    ScriptsRun loading(List<TopicInput> topics, MessageOptions options) {
         inputs = topics;
-        skipHeader = withoutHeaders;
+        inputOptions = options;
         return this;
     }
 
@@ -116,7 +116,7 @@ final class ScriptsRun {
         HomeSession session = home.session();
         if (!inputs.isEmpty()) {
             home.warmUp();
-            TopicInput.load(inputs, skipHeader, new Topics(session.defaultBrokers()));
+            TopicInput.load(inputs, inputOptions, new Topics(session.defaultBrokers()));
         }
         for (Script script : scripts) {
             signal.check();

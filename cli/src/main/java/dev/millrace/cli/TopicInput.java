@@ -12,7 +12,7 @@ import picocli.CommandLine;
 /** One {@code --input TOPIC=FILE}. */
 record TopicInput(String topic, Path file) {
     /** Loads the files, all with one timestamp, so that a system-time window holds all their rows or none. */
-    static void load(List<TopicInput> inputs, boolean skipHeader, Topics topics) {
+    static void load(List<TopicInput> inputs, MessageOptions options, Topics topics) {
         Set<String> existing = topics.names();
         inputs.stream()
                 .map(TopicInput::topic)
@@ -22,9 +22,13 @@ record TopicInput(String topic, Path file) {
                         Console.tell("Topic " + topic + " already holds messages in this home. They are read too."));
         OptionalLong now = OptionalLong.of(System.currentTimeMillis());
         for (TopicInput input : inputs) {
-            long count = InputFiles.lines(
-                    input.file, skipHeader, lines -> topics.produce(input.topic, lines, OptionalInt.empty(), now));
-            Console.tell("Loaded " + Console.count(count, "line") + " of " + InputFiles.name(input.file)
+            long count = MessageFile.read(
+                    input.file,
+                    options,
+                    Console::tell,
+                    messages ->
+                            topics.produce(input.topic, messages, OptionalInt.empty(), now, sent -> messages.place()));
+            Console.tell("Loaded " + Console.count(count, "message") + " of " + InputFiles.name(input.file)
                     + " into topic " + input.topic + ".");
         }
     }

@@ -20,7 +20,7 @@ abstract sealed class CopyingSplitter implements Layout.Splitter permits Escaped
         ByteBuilder copies = new ByteBuilder(lastCopiedBytes + lastCopiedBytes / 8);
         for (int row = 0; row < lines.count(); row++) {
             try {
-                splitRow(new Text(lines.bytes(), lines.starts()[row], lines.ends()[row]), row, copies, findings);
+                splitRow(lines.get(row), row, copies, findings);
             } catch (Misfit misfit) {
                 fields.setAside(row, misfit, findings);
             }

@@ -24,23 +24,18 @@ record CsvLayout(byte separator, byte quote, int escape, Delimiters inner) imple
         return new CsvWriter(this, columns);
     }
 
-    /** A line break inside quotes does not end the row. */
     @Override
-    public int rowEnd(byte[] bytes, int start, int end) {
-        int index = start;
-        while (true) {
-            index = afterSpaces(bytes, index, end);
-            if (index < end && bytes[index] == quote) {
-                index = Math.min(closingQuote(bytes, index + 1, end) + 1, end);
-            }
-            while (index < end && bytes[index] != separator && !Lines.isLineEnd(bytes[index])) {
-                index += isEscape(bytes, index, end) ? 2 : 1;
-            }
-            if (index == end || bytes[index] != separator) {
-                return index;
-            }
-            index++;
-        }
+    public byte[] fieldDelimiter() {
+        return new byte[] {separator};
+    }
+
+    @Override
+    public RowCutter.Edges edges() {
+        return new QuotedRows(
+                List.of(fieldDelimiter()),
+                new byte[] {quote},
+                escape == NO_ESCAPE ? new byte[0] : new byte[] {(byte) escape},
+                QuotedRows.Rules.HIVE);
     }
 
     /** The index of the quote that ends a field whose text begins at {@code start}, or {@code end}. */

@@ -96,6 +96,16 @@ final class Delimiters implements Layout {
         return new DelimitedWriter(this, columns, lines);
     }
 
+    @Override
+    public byte[] fieldDelimiter() {
+        return separators[0];
+    }
+
+    @Override
+    public RowCutter.Edges edges() {
+        return RowCutter.Edges.LINES;
+    }
+
     byte[] separator(int level) {
         return separators[level];
     }

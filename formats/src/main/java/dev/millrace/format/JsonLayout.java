@@ -11,10 +11,11 @@ import dev.millrace.core.value.ByteBuilder;
 import dev.millrace.core.value.Text;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One JSON object for each row. Its keys name the columns, in any letter case. */
 record JsonLayout() implements Layout {
-    private static final int MAX_DEPTH = 100;
+    private static final int MAX_DEPTH = 1000;
     private static final JsonFactory PARSERS = JsonFactory.builder()
             .disable(JsonFactory.Feature.CHARSET_DETECTION)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
@@ -22,7 +23,7 @@ record JsonLayout() implements Layout {
             .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(MAX_DEPTH)
-                    .maxStringLength(TextFormat.MAX_ROW_BYTES)
+                    .maxStringLength(RowCutter.MAX_ROW_BYTES)
                     .build())
             .build();
 
@@ -39,6 +40,16 @@ record JsonLayout() implements Layout {
     @Override
     public RowWriter writer(List<Column> columns, boolean lines) {
         return new JsonWriter(columns);
+    }
+
+    @Override
+    public byte @Nullable [] fieldDelimiter() {
+        return null;
+    }
+
+    @Override
+    public RowCutter.Edges edges() {
+        return new JsonRows(true);
     }
 
     static JsonParser parser(Text text) throws IOException {

@@ -1,5 +1,7 @@
 package dev.millrace.format;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.millrace.core.connect.Findings;
@@ -8,6 +10,7 @@ import dev.millrace.core.type.Column;
 import dev.millrace.core.value.ByteBuilder;
 import dev.millrace.core.value.Text;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -20,20 +23,31 @@ import org.jspecify.annotations.Nullable;
  * columns is {@code short}. Of a key that is given twice, the last value counts.
  */
 final class JsonSplitter extends CopyingSplitter {
+    private static final int MAX_KNOWN_KEYS = 4096;
+
+    private final Map<String, Key> knownKeys = new HashMap<>();
     private final Map<String, Integer> columnsByName = new HashMap<>();
+    private final Map<String, Integer> columnsByLooseName = new HashMap<>();
+    private final List<Column> columns;
     private final BitSet present = new BitSet();
+    /** The row's keys that name no column, but resemble one that is wanted. */
+    private final List<Key> nearMisses = new ArrayList<>();
+
     private final PlainJson plain = new PlainJson();
     /** The key last seen at each position, since most rows repeat their keys in order. */
     private final @Nullable Key[] lastKeys = new Key[PlainJson.MAX_MEMBERS];
 
-    /** A key, and the column that it names, if any. */
-    private record Key(Text name, @Nullable Integer column) {}
+    /** A key, the column that it names, if any, and otherwise a wanted one that it resembles. */
+    private record Key(
+            Text name, @Nullable Integer column, @Nullable Integer resembled) {}
 
     JsonSplitter(List<Column> columns, List<Integer> wanted) {
         super(columns.size(), wanted);
+        this.columns = columns;
         for (int column = 0; column < columns.size(); column++) {
             columnsByName.put(columns.get(column).name(), column);
         }
+        wanted.forEach(column -> columnsByLooseName.put(LooseNames.of(columns.get(column).name()), column));
     }
 
     @Override
@@ -42,6 +56,7 @@ final class JsonSplitter extends CopyingSplitter {
             throw new Misfit(Scalars.WRONG_ENCODING);
         }
         present.clear();
+        nearMisses.clear();
         int members = plain.scan(line);
         if (members > 0) {
             splitPlain(members, row, copies, findings);
@@ -51,13 +66,24 @@ final class JsonSplitter extends CopyingSplitter {
         for (int column = present.nextClearBit(0); column < fields.width(); column = present.nextClearBit(column + 1)) {
             fields.setNull(row, column);
         }
+        for (int index = 0; index < nearMisses.size(); index++) {
+            Key key = nearMisses.get(index);
+            int column = requireNonNull(key.resembled());
+            if (!present.get(column)) {
+                findings.overrule(
+                        row,
+                        ProblemKind.SHORT,
+                        "column " + columns.get(column).name() + " has no value, and the key '" + key.name()
+                                + "' names no column; spell the column as the key is spelled");
+            }
+        }
     }
 
     private void splitPlain(int members, int row, ByteBuilder copies, Findings findings) {
-        int columns = 0;
+        int named = 0;
         for (int member = 0; member < members; member++) {
             Integer column = columnAt(member);
-            columns += column == null ? 0 : 1;
+            named += column == null ? 0 : 1;
             if (column != null && fields.isWanted(column)) {
                 int start = copies.length();
                 plain.appendValue(member, copies);
@@ -65,22 +91,46 @@ final class JsonSplitter extends CopyingSplitter {
                 present.set(column, !plain.isNull(member));
             }
         }
-        noteKeys(row, columns > 0, columns < members, findings);
+        noteKeys(row, named > 0, named < members, findings);
     }
 
     private @Nullable Integer columnAt(int member) {
         Text name = plain.key(member);
         Key key = lastKeys[member];
         if (key == null || !key.name().equals(name)) {
-            key = new Key(Text.of(name.toByteArray()), columnOf(name.toString()));
+            key = keyOf(name.toString());
             lastKeys[member] = key;
+        }
+        return take(key);
+    }
+
+    private @Nullable Integer columnOf(String name) {
+        Integer exact = columnsByName.get(name);
+        return exact != null ? exact : take(keyOf(name));
+    }
+
+    private @Nullable Integer take(Key key) {
+        if (key.resembled() != null) {
+            nearMisses.add(key);
         }
         return key.column();
     }
 
-    private @Nullable Integer columnOf(String key) {
-        Integer exact = columnsByName.get(key);
-        return exact != null ? exact : columnsByName.get(key.toLowerCase(Locale.ROOT));
+    private Key keyOf(String name) {
+        Key key = knownKeys.get(name);
+        if (key == null) {
+            Integer column = columnsByName.get(name);
+            column = column != null
+                    ? column
+                    : columnsByName.get(Spellings.inAscii(name).toLowerCase(Locale.ROOT));
+            // A mark before the name, as in _id or @type, sets a key apart on purpose.
+            boolean mayResemble = column == null && !name.isEmpty() && Character.isLetter(name.charAt(0));
+            key = new Key(Text.of(name), column, mayResemble ? columnsByLooseName.get(LooseNames.of(name)) : null);
+            if (knownKeys.size() < MAX_KNOWN_KEYS && name.length() <= Spellings.MAX_BYTES) {
+                knownKeys.put(name, key);
+            }
+        }
+        return key;
     }
 
     private void parse(Text line, int row, ByteBuilder copies, Findings findings) throws Misfit {
@@ -90,6 +140,9 @@ final class JsonSplitter extends CopyingSplitter {
                 findings.skip(row);
             } else if (first == JsonToken.START_OBJECT) {
                 splitObject(parser, line, row, copies, findings);
+            } else if (first == JsonToken.START_ARRAY) {
+                throw new Misfit("a JSON array, where each row is one object; send its objects one by one,"
+                        + " as produce and --input do with --rows json");
             } else {
                 throw new Misfit("not a JSON object; each row is one object");
             }

@@ -21,10 +21,11 @@ sealed interface Layout extends Serializable permits Delimiters, CsvLayout, Json
     /** With {@code lines}, a line break in a value would end its row. */
     RowWriter writer(List<Column> columns, boolean lines);
 
-    /** Where a file's row that begins at {@code start} has its line end, or {@code end} if it has none. */
-    default int rowEnd(byte[] bytes, int start, int end) {
-        return Lines.lineEnd(bytes, start, end);
-    }
+    /** Null if fields are not known by their position. */
+    byte @Nullable [] fieldDelimiter();
+
+    /** Finds the rows of one file. */
+    RowCutter.Edges edges();
 
     /** Finds the fields of a batch, and reports rows that have too few or too many, or that cannot be split. */
     interface Splitter {

@@ -1,6 +1,7 @@
 package dev.millrace.format;
 
 import dev.millrace.core.connect.Findings;
+import dev.millrace.core.value.Text;
 import dev.millrace.core.value.Words;
 
 /** The UTF-8 text of a batch's rows, without line ends. Row {@code i} is from {@code starts[i]} up to {@code ends[i]}. */
@@ -8,14 +9,26 @@ public record Lines(byte[] bytes, int[] starts, int[] ends, int count) {
     private static final long LINE_FEEDS = Words.repeat('\n');
     private static final long RETURNS = Words.repeat('\r');
 
+    static Lines of(Text line) {
+        return new Lines(line.bytes(), new int[] {line.start()}, new int[] {line.end()}, 1);
+    }
+
+    public Text get(int row) {
+        return new Text(bytes, starts[row], ends[row]);
+    }
+
     public static boolean isLineEnd(byte character) {
         return character == '\n' || character == '\r';
     }
 
     /** Whether there is nothing but spaces. Tabs do not count, since they may be delimiters. */
     public static boolean isBlank(byte[] bytes, int start, int end) {
+        return isAll(bytes, start, end, (byte) ' ');
+    }
+
+    public static boolean isAll(byte[] bytes, int start, int end, byte character) {
         int index = start;
-        while (index < end && bytes[index] == ' ') {
+        while (index < end && bytes[index] == character) {
             index++;
         }
         return index == end;

@@ -22,7 +22,8 @@ final class MessageDecoder implements Decoder {
         if (!encoding.isUtf8()) {
             lines = converted(lines);
         }
-        return decoder.decode(lines.trimmed(findings), findings);
+        boolean atStart = messages.count() > 0 && messages.positions()[0] == 0;
+        return decoder.decode(lines.trimmed(findings), atStart, findings);
     }
 
     @Override

@@ -58,12 +58,19 @@ final class Scalars {
 
     /** False if the text is blank. */
     static boolean read(ValueReader reader, byte[] bytes, int start, int end) throws Misfit {
-        if (Blanks.skipLeading(bytes, start, end) == end) {
-            return false;
-        } else if (!reader.read(bytes, start, end)) {
+        return Blanks.skipLeading(bytes, start, end) < end
+                && (reader.read(bytes, start, end) || readAsTyped(reader, bytes, start, end));
+    }
+
+    private static boolean readAsTyped(ValueReader reader, byte[] bytes, int start, int end) throws Misfit {
+        if (end - start > Spellings.MAX_BYTES || !Utf8.isValid(bytes, start, end)) {
             throw unreadable(bytes, start, end);
         }
-        return true;
+        String text = Spellings.inAscii(new String(bytes, start, end - start, UTF_8));
+        if (!text.isEmpty() && !reader.read(Text.of(Spellings.respelled(reader, text)))) {
+            throw new Misfit(unreadable(bytes, start, end).reason() + Spellings.remedy(reader, text));
+        }
+        return !text.isEmpty();
     }
 
     static Misfit unreadable(byte[] bytes, int start, int end) {

@@ -40,8 +40,8 @@ final class TextEncoder implements Encoder {
         if (Utf8.afterByteOrderMark(bytes, start, end) != start) {
             throw new Misfit("the row begins with a byte-order mark, which readers drop" + DelimitedWriter.REMEDY);
         } else if (table) {
-            if (end - start > TextFormat.MAX_ROW_BYTES) {
-                throw new Misfit("the row is longer than " + (TextFormat.MAX_ROW_BYTES >> 20) + " MiB");
+            if (end - start > RowCutter.MAX_ROW_BYTES) {
+                throw new Misfit("the row " + RowCutter.TOO_LONG);
             }
         } else if (start == end) {
             throw new Misfit(EMPTY_MESSAGE);

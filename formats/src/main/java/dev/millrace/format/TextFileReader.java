@@ -2,6 +2,7 @@ package dev.millrace.format;
 
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.connect.Findings;
+import dev.millrace.core.value.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
@@ -16,7 +17,11 @@ public final class TextFileReader {
         /** Millrace. A blank line is a row of one empty field. */
         MILLRACE,
         /** Millrace, which may still be writing. A last row that lacks its line end is not there yet. */
-        UNFINISHED
+        UNFINISHED;
+
+        public RowCutter.Supply supply() {
+            return this == UNFINISHED ? RowCutter.Supply.UNFINISHED : RowCutter.Supply.WHOLE;
+        }
     }
 
     /** Takes a file's rows. */
@@ -40,27 +45,45 @@ public final class TextFileReader {
     /**
      * Reads up to {@code maxBytes}, leaving out the first {@code headerLines}.
      *
-     * @throws IOException also if a row is too long
+     * @throws IOException also if a row is too long, or the file is no text
      */
     public void read(InputStream input, long maxBytes, int headerLines, Receiver receiver) throws IOException {
-        RowCutter cutter =
-                new RowCutter(input, maxBytes, headerLines, encoding, new Edges(), origin == Origin.UNFINISHED);
+        RowCutter cutter = new RowCutter(
+                origin == Origin.FOREIGN ? NotText.refusing(input) : input,
+                maxBytes,
+                encoding,
+                new FileEdges(headerLines),
+                origin.supply());
+        boolean atStart = true;
         for (Optional<RowCutter.Rows> next = cutter.next(); next.isPresent(); next = cutter.next()) {
             RowCutter.Rows rows = next.get();
             Findings findings = new Findings();
-            receiver.accept(decoder.decode(rows.text(), findings), findings, row -> rows.lineNumbers()[row]);
+            receiver.accept(decoder.decode(rows.text(), atStart, findings), findings, row -> rows.lineNumbers()[row]);
+            atStart = false;
         }
     }
 
-    private final class Edges implements RowCutter.Edges {
+    /** Passes over the header's lines, but for one that the decoder has to object to. */
+    private final class FileEdges implements RowCutter.Edges {
+        private final RowCutter.Edges body = layout.edges();
+        private int headerLines;
+
+        FileEdges(int headerLines) {
+            this.headerLines = headerLines;
+        }
+
         @Override
         public int rowEnd(byte[] bytes, int start, int end, boolean complete) {
-            return layout.rowEnd(bytes, start, end);
+            return (headerLines > 0 ? LINES : body).rowEnd(bytes, start, end, complete);
         }
 
         @Override
         public boolean isRow(byte[] bytes, int start, int end) {
-            return origin != Origin.FOREIGN || !Lines.isBlank(bytes, start, end);
+            if (headerLines > 0) {
+                headerLines--;
+                return decoder.isReorderedHeader(new Text(bytes, start, end));
+            }
+            return origin != Origin.FOREIGN || body.isRow(bytes, start, end);
         }
     }
 }

@@ -15,9 +15,6 @@ import java.util.Set;
 
 /** How one stream's or table's rows are written as text. Making one checks the declaration. */
 public final class TextFormat implements Serializable {
-    /** The longest row that a table holds. */
-    static final int MAX_ROW_BYTES = 64 << 20;
-
     private final List<Column> columns;
     private final Layout layout;
     private final Layout foreignLayout;
@@ -94,7 +91,9 @@ public final class TextFormat implements Serializable {
         patterns.values().forEach(pattern -> new DatePattern(pattern, zone));
         return () -> isBinaryMessage()
                 ? new BinaryMessages(indexes.size())
-                : new MessageDecoder(encoding(), new LineDecoder(columns, layout, indexes, patterns, zone, false));
+                : new MessageDecoder(
+                        encoding(),
+                        new LineDecoder(columns, layout, indexes, patterns, zone, LineDecoder.Source.MESSAGES));
     }
 
     public Encoder encoder() {
@@ -103,9 +102,11 @@ public final class TextFormat implements Serializable {
 
     /** A reader of a table's file into the given columns, in the given order. */
     public TextFileReader fileReader(List<Integer> wanted, ZoneId zone, TextFileReader.Origin origin) {
-        Layout used = origin == TextFileReader.Origin.FOREIGN ? foreignLayout : layout;
+        boolean foreign = origin == TextFileReader.Origin.FOREIGN;
+        Layout used = foreign ? foreignLayout : layout;
+        LineDecoder.Source source = foreign ? LineDecoder.Source.FOREIGN_FILE : LineDecoder.Source.OWN_FILE;
         return new TextFileReader(
-                used, encoding(), new LineDecoder(columns, used, wanted, Map.of(), zone, true), origin);
+                used, encoding(), new LineDecoder(columns, used, wanted, Map.of(), zone, source), origin);
     }
 
     private Encoding encoding() {

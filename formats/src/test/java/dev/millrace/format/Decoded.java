@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** What a decoder made of some messages, which lay apart in one array with misleading bytes between them. */
@@ -110,7 +111,8 @@ record Decoded(List<DataType> types, Batch batch, Findings findings) {
             bytes.append(messages.get(index));
             ends[index] = bytes.length();
         }
-        return new Messages(0, bytes.toByteArray(), starts, ends, new long[count], new long[count], count, count, 0);
+        long[] positions = LongStream.range(0, count).toArray();
+        return new Messages(0, bytes.toByteArray(), starts, ends, positions, new long[count], count, count, 0);
     }
 
     private static Decoder.Factory shipped(Decoder.Factory factory) {

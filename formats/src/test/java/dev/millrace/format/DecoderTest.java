@@ -151,7 +151,7 @@ class DecoderTest {
                         "removed",
                         "removed unparsable");
         assertThat(decoded.reason(6)).isEqualTo("not JSON: Unexpected end-of-input: expected close marker for Object");
-        assertThat(decoded.reason(10)).startsWith("JSON past a limit").endsWith("(100)");
+        assertThat(decoded.reason(10)).startsWith("JSON past a limit").endsWith("(1000)");
     }
 
     @Test

@@ -48,6 +48,11 @@ class RandomTextTest {
     private static final List<String> PIECES = List.of(
             "a", "7", "-", " ", ",", "|", "||", "+", "\\", "\\N", "n", "null", "\"", "\n", "\r", "\1", "\2", "\3", "中",
             "亅", "\uFEFF", "😀", ":");
+    private static final List<String> DAMAGE = List.of(
+            "{", "}", "[", "]", "\\u", "e999", ".", "9999999999", "１", "\u00A0", ",000", "4 Mar ", "$1", "年", "时", "分", "\0");
+    /** For a long run, raise {@code millrace.effort} and choose a {@code millrace.seed}. */
+    private static final int EFFORT = Integer.getInteger("millrace.effort", 1);
+
     private static final List<Column> EVERY_TYPE = columns(
             STRING,
             BIGINT,
@@ -63,7 +68,7 @@ class RandomTextTest {
             new DataType.MapOf(STRING, STRING),
             STRING);
 
-    private final Random random = new Random(5);
+    private final Random random = new Random(Long.getLong("millrace.seed", 5));
 
     @ParameterizedTest
     @ValueSource(strings = {",", "\1", "||", "，"})
@@ -76,8 +81,10 @@ class RandomTextTest {
                     .toArray(DataType[]::new);
             List<Integer> wanted =
                     random.ints(random.nextInt(5), 0, types.length).boxed().toList();
-            List<String> messages =
-                    Stream.generate(() -> text(pieces, 30)).limit(100).toList();
+            // The first row of all is also judged as a header.
+            List<String> messages = Stream.concat(Stream.of("1"), Stream.generate(() -> text(pieces, 30)))
+                    .limit(100)
+                    .toList();
             Decoded decoded = Decoded.of(
                     columns(types),
                     serDe("MultiDelimitSerDe", "input.delimited", delimiter),
@@ -106,13 +113,18 @@ class RandomTextTest {
                 values.add(
                         (field == null || (number && field.isBlank()))
                                 ? "NULL"
-                                : number ? "" + Integer.parseInt(field.strip()) : field);
+                                : number ? "" + parse(field.strip()) : field);
             } catch (NumberFormatException e) {
                 values.add("NULL");
                 problem = problem.isEmpty() ? " unparsable" : problem;
             }
         }
-        return message.isEmpty() ? "removed" : String.join("|", values) + problem;
+        boolean blank = message.isEmpty() || (message.isBlank() && fields.length < types.length);
+        return blank ? "removed" : String.join("|", values) + problem;
+    }
+
+    private static int parse(String number) {
+        return Integer.parseInt(number.matches("-?[1-9]\\d{0,2}( \\d{3})+") ? number.replace(" ", "") : number);
     }
 
     /** With each format, whether it can hold every row. */
@@ -143,15 +155,8 @@ class RandomTextTest {
     @MethodSource("formats")
     void aMessageReadsBackOrIsUnwritable(RowFormat format, boolean holdsEverything) {
         Batch rows = rows(EVERY_TYPE, 1500);
-        Encoder encoder = TextFormat.forStream(EVERY_TYPE, format, Map.of()).encoder();
         Findings findings = new Findings();
-        List<byte[]> messages = new ArrayList<>();
-        for (int row = 0; row < rows.size(); row++) {
-            ByteBuilder out = new ByteBuilder();
-            if (encoder.encode(rows, row, out, findings)) {
-                messages.add(out.toByteArray());
-            }
-        }
+        List<byte[]> messages = messages(format, rows, findings);
         Decoded decoded = Decoded.of(EVERY_TYPE, format, Map.of(), Decoded.all(EVERY_TYPE), messages);
         assertThat(decoded.findings().byRow()).isEmpty();
         assertThat(kept(decoded.batch(), decoded.findings())).isEqualTo(kept(rows, findings));
@@ -200,6 +205,46 @@ class RandomTextTest {
                         row.get(0) == null || Text.of(row.get(0).toString()).equals(row.get(0)));
     }
 
+    @ParameterizedTest
+    @MethodSource("formats")
+    void aDamagedMessageSpoilsNoOtherAndNeverVanishes(RowFormat format) {
+        for (int round = 0; round < EFFORT; round++) {
+            List<byte[]> whole = messages(format, rows(EVERY_TYPE, 600), new Findings());
+            List<byte[]> damaged = whole.stream()
+                    .map(message -> random.nextBoolean() ? damaged(message) : message)
+                    .toList();
+            Decoded before = Decoded.of(EVERY_TYPE, format, Map.of(), Decoded.all(EVERY_TYPE), whole);
+            Decoded after = Decoded.of(EVERY_TYPE, format, Map.of(), Decoded.all(EVERY_TYPE), damaged);
+            for (int row = 0; row < whole.size(); row++) {
+                String text = new String(damaged.get(row), UTF_8);
+                if (Arrays.equals(whole.get(row), damaged.get(row))) {
+                    assertThat(after.row(row)).as(text).isEqualTo(before.row(row));
+                } else if (after.row(row).equals("removed")) {
+                    assertThat(text).matches("[\\s\\p{Z}\\p{Cf}\\p{Cc}]*");
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("formats")
+    void aDamagedFileGivesRowsAndProblems(RowFormat format) throws IOException {
+        for (int round = 0; round < 20 * EFFORT; round++) {
+            Encoder encoder = TextFormat.forTable(EVERY_TYPE, format, Map.of()).encoder();
+            Batch rows = rows(EVERY_TYPE, 30);
+            ByteBuilder text = new ByteBuilder();
+            IntStream.range(0, rows.size()).forEach(row -> encoder.encode(rows, row, text, new Findings()));
+            ByteBuilder file = new ByteBuilder();
+            // A file that begins as no text does is refused.
+            file.append("\n");
+            file.append(damaged(damaged(text.toByteArray())));
+            file.append("\nthe end");
+            assertThat(FileRows.of(EVERY_TYPE, format, 0, file.toByteArray()).problems())
+                    .isNotEmpty()
+                    .noneMatch(problem -> problem.contains("Exception"));
+        }
+    }
+
     @Test
     void utf8AgreesWithTheJdk() {
         int[] edges = {0x41, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC0, 0xC2, 0xE0, 0xE4, 0xED, 0xF0, 0xF4, 0xF5};
@@ -210,6 +255,34 @@ class RandomTextTest {
             assertThat(Utf8.isValid(bytes, 0, bytes.length))
                     .isEqualTo(Arrays.equals(new String(bytes, UTF_8).getBytes(UTF_8), bytes));
         }
+    }
+
+    private static List<byte[]> messages(RowFormat format, Batch rows, Findings findings) {
+        Encoder encoder = TextFormat.forStream(EVERY_TYPE, format, Map.of()).encoder();
+        List<byte[]> messages = new ArrayList<>();
+        for (int row = 0; row < rows.size(); row++) {
+            ByteBuilder out = new ByteBuilder();
+            if (encoder.encode(rows, row, out, findings)) {
+                messages.add(out.toByteArray());
+            }
+        }
+        return messages;
+    }
+
+    /** With a stretch dropped, repeated, or replaced by a random byte or by something that has a meaning. */
+    private byte[] damaged(byte[] text) {
+        int start = random.nextInt(text.length + 1);
+        int end = random.nextInt(8) == 0 ? text.length : Math.min(start + random.nextInt(12), text.length);
+        ByteBuilder out = new ByteBuilder();
+        out.append(text, 0, start);
+        switch (random.nextInt(4)) {
+            case 0 -> out.append((byte) random.nextInt());
+            case 1 -> out.append(text(PIECES, 3));
+            case 2 -> out.append(text(DAMAGE, 4));
+            default -> IntStream.range(0, random.nextInt(3) * 20).forEach(copy -> out.append(text, start, end));
+        }
+        out.append(text, end, text.length);
+        return out.toByteArray();
     }
 
     private static List<List<Object>> kept(Batch rows, Findings findings) {

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
@@ -94,6 +95,16 @@ public final class Topics {
      * @param timestamp of every message, in epoch milliseconds; with none, the time of sending
      */
     public long produce(String name, Iterator<byte[]> lines, OptionalInt partition, OptionalLong timestamp) {
+        return produce(name, lines, partition, timestamp, count -> "line " + count);
+    }
+
+    /** The same, where {@code place} names the line that has just been taken, given how many have been. */
+    public long produce(
+            String name,
+            Iterator<byte[]> lines,
+            OptionalInt partition,
+            OptionalLong timestamp,
+            LongFunction<String> place) {
         Subscription.checkName(name);
         int chosen = partition.orElse(0);
         Long time = timestamp.isPresent() ? timestamp.getAsLong() : null;
@@ -111,8 +122,9 @@ public final class Topics {
                     Optional<String> refusal = publisher.refusal(name, line.length);
                     if (refusal.isPresent()) {
                         throw new MillraceException(
-                                "line " + count + " " + refusal.get(),
-                                "The lines before it were published. Shorten it, or raise the topic's max.message.bytes.");
+                                place.apply(count) + " " + refusal.get(),
+                                "The lines before it were published, and none after it. Shorten it, or raise the"
+                                        + " topic's max.message.bytes.");
                     }
                     publisher.send(new ProducerRecord<>(name, chosen, time, null, line));
                 }

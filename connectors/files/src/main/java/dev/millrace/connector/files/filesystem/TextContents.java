@@ -12,6 +12,7 @@ import dev.millrace.core.connect.Decoder;
 import dev.millrace.core.connect.ProblemKind;
 import dev.millrace.flinkformat.FlinkFormat;
 import dev.millrace.format.Encoder;
+import dev.millrace.format.NotText;
 import dev.millrace.format.RowCutter;
 import dev.millrace.format.TextFileReader.Origin;
 import dev.millrace.rowdata.Conversion;
@@ -28,7 +29,7 @@ import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.apache.flink.table.types.logical.RowType;
 
 /** Files of one of Flink's text formats, in which each row is what a message would be, and then a line end. */
-record TextContents(FlinkFormat format, RowType columns, TextEdges edges) implements Contents {
+record TextContents(FlinkFormat format, RowType columns, TextEdges edges, boolean takesAnyBytes) implements Contents {
     private static final List<String> COMPRESSION_LIBRARIES =
             List.of("org.tukaani.xz.XZ", "com.github.luben.zstd.Zstd");
 
@@ -44,12 +45,14 @@ record TextContents(FlinkFormat format, RowType columns, TextEdges edges) implem
     static TextContents of(String identifier, RowType columns, DeclaredTable table, WithOptions options) {
         FlinkFormat format = FlinkFormat.of(identifier, identifier + ".", table.options());
         format.optionNames().forEach(options::text);
+        // Flink gives such a table whatever its single lines yield, so nothing more is made of them.
+        boolean takesAnyBytes = identifier.equals("raw") || options.flag(identifier + ".ignore-parse-errors", false);
         TextEdges edges = switch (identifier) {
             case "csv" -> CsvEdges.of(options);
             case "raw" -> TextEdges.Plain.EVERY_LINE;
-            default -> TextEdges.Plain.LINES_WITH_TEXT;
+            default -> takesAnyBytes ? TextEdges.Plain.LINES_WITH_TEXT : TextEdges.Plain.JSON_VALUES;
         };
-        return new TextContents(format, columns, edges);
+        return new TextContents(format, columns, edges, takesAnyBytes);
     }
 
     @Override
@@ -86,7 +89,10 @@ record TextContents(FlinkFormat format, RowType columns, TextEdges edges) implem
         InputStream text = compression == null ? file : decompressed(file, compression);
         // Stopping at the present length lets a scan end while a job writes faster than it reads.
         RowCutter cutter = new RowCutter(
-                text, compression == null ? file.length() : Long.MAX_VALUE, edges, origin == Origin.UNFINISHED);
+                takesAnyBytes || origin != Origin.FOREIGN ? text : NotText.refusing(text),
+                compression == null ? file.length() : Long.MAX_VALUE,
+                edges.ofOneFile(),
+                origin.supply());
         return new OpenFile() {
             @Override
             public Optional<Piece> next() throws IOException {
@@ -131,14 +137,19 @@ record TextContents(FlinkFormat format, RowType columns, TextEdges edges) implem
                 int start = out.length();
                 if (!encoder.encode(rows, row, out, findings)) {
                     return false;
-                } else if (edges.endRow(out, start)) {
+                }
+                boolean tooLong = out.length() - start > RowCutter.MAX_ROW_BYTES;
+                if (!tooLong && edges.endRow(out, start)) {
                     return true;
                 }
                 out.setLength(start);
                 findings.setAside(
                         row,
                         ProblemKind.UNWRITABLE,
-                        "with quotes disabled, it would not read back as one row: it is blank, or has a line break");
+                        tooLong
+                                ? "the row " + RowCutter.TOO_LONG
+                                : "it would not read back as one row: it is blank or a comment, or has a line break"
+                                        + " while quotes are disabled");
                 return false;
             });
         }

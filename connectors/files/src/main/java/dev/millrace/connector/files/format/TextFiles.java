@@ -34,6 +34,7 @@ public record TextFiles(TextFormat format, byte[] logHeader, int headerLines, bo
     public static final String EXTENSION = "txt";
     public static final String GZIP_SUFFIX = ".gz";
 
+    private static final int MOST_TITLE_LINES = 5;
     private static final List<String> OTHER_COMPRESSIONS =
             List.of(".bz2", ".deflate", ".lz4", ".lzo", ".snappy", ".zip", ".zst");
 
@@ -100,8 +101,9 @@ public record TextFiles(TextFormat format, byte[] logHeader, int headerLines, bo
         Map.Entry<Integer, Findings.Finding> first = findings.byRow().firstEntry();
         if (first != null && !toleratesBadRows) {
             long line = lineOf.applyAsLong(first.getKey());
-            String header =
-                    line == 1 ? " If the line is a header, add '" + HEADER_LINES + "'='1' to TBLPROPERTIES." : "";
+            String header = line <= headerLines + MOST_TITLE_LINES
+                    ? " If the line is a header or a title, set '" + HEADER_LINES + "'='" + line + "' in TBLPROPERTIES."
+                    : "";
             throw new MillraceException(
                     name + ", line " + line + ": " + first.getValue().reason(),
                     "Mend the file, or the table's columns and ROW FORMAT." + header

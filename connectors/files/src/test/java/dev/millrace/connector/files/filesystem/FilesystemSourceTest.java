@@ -67,6 +67,28 @@ class FilesystemSourceTest {
     }
 
     @Test
+    void readsJsonThatIsSpreadOverLinesUnlessFlinkWouldGiveItsLines() throws IOException {
+        put("a", "{\n\"id\": 1\n}\n[\n{\"id\": 2},\n{\"id\": 3}\n]\n{\"id\": 4,\n{\"id\": 5}\n");
+        Reading reading = DeclaredFiles.at(data, "json", "id INT").scan(scratch);
+        assertThat(reading.toEnd()).containsExactly("1", "2", "3", "5");
+        assertThat(reading.problems).singleElement().asString().endsWith("line 8: {\"id\": 4,");
+        assertThat(DeclaredFiles.at(data, "json", "id INT", "json.ignore-parse-errors=true")
+                        .scan(scratch)
+                        .toEnd())
+                .contains("2", "3", "5")
+                .doesNotContain("1");
+    }
+
+    @Test
+    void spacesAreARowWhereTheySeparateFields() throws IOException {
+        put("a", " \n\na b\n");
+        assertThat(DeclaredFiles.at(data, "csv", "a STRING, b STRING", "csv.field-delimiter= ")
+                        .scan(scratch)
+                        .toEnd())
+                .containsExactly("|", "a|b");
+    }
+
+    @Test
     void everyLineOfARawFileIsARow() throws IOException {
         put("a", "one\r\n\ntw\ro\nthree");
 
