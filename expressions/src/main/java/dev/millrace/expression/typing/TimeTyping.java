@@ -7,10 +7,15 @@ import dev.millrace.expression.function.TypeFamilies;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The types of event times and of INTERVAL arithmetic. */
 final class TimeTyping {
+    /** Minutes in the month's place, a month in the minutes' place, or the day of the year beside a month. */
+    private static final Pattern CASE_SLIP =
+            Pattern.compile("[yY]\\W?m+\\W?[dD]|[dD]\\W?m+\\W?[yY]|^m+\\W?[dD]|[hH]:?MM(?::?[sS]|$)|M\\W?D|D\\W?M");
+
     private static final Map<String, Long> MONTHS = Map.of("year", 12L, "quarter", 3L, "month", 1L);
     private static final Map<String, Duration> DURATIONS = Map.of(
             "week", Duration.ofDays(7),
@@ -24,6 +29,12 @@ final class TimeTyping {
 
     static Expr eventTime(Expr column, @Nullable String pattern) {
         DataType type = column.type();
+        if (pattern != null && CASE_SLIP.matcher(pattern).find()) {
+            throw new MillraceException(
+                    "the date pattern '" + pattern + "' would misread every time",
+                    "MM is the month, mm the minute, dd the day of the month and DD that of the year, as in"
+                            + " yyyy-MM-dd HH:mm:ss.");
+        }
         // A BIGINT has a pattern only if its digits spell the time, as under yyyyMMddHHmmss.
         if (pattern != null
                 && (type == DataType.STRING || (type == DataType.BIGINT && pattern.matches("[yMdHmsS]+")))) {
