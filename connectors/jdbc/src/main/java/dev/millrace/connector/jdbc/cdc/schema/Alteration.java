@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one ALTER TABLE does to a table's columns. Clauses that leave columns and rows alone are passed over. */
@@ -17,12 +18,14 @@ final class Alteration {
      * @param oldName null if it is added
      * @param after the column that it now follows: empty if none, and null if the clause does not say
      * @param hasDefault whether it names a default other than NULL
+     * @param numbersRows whether it is AUTO_INCREMENT, which puts a number in the place of each NULL
      */
     private record Placement(
             @Nullable String oldName,
             ColumnDefinition column,
             @Nullable String after,
-            boolean hasDefault) {}
+            boolean hasDefault,
+            boolean numbersRows) {}
 
     private final String tableCharset;
     private final List<Placement> placements = new ArrayList<>();
@@ -66,11 +69,19 @@ final class Alteration {
             String oldName = clause.next().text();
             clause.take("TO");
             newNames.put(oldName, clause.next().text());
-        } else if (clause.take("DROP", "PRIMARY", "KEY")) {
+        } else if (dropsKey(clause)) {
             dropsKey = true;
         } else if (clause.take("DROP") && (clause.take("COLUMN") || ColumnParser.isAtColumn(clause))) {
             dropped.add(clause.next().text());
         }
+    }
+
+    /** The primary key is also the index that is named PRIMARY. */
+    private static boolean dropsKey(Tokens clause) {
+        return clause.take("DROP", "PRIMARY", "KEY")
+                || Stream.of("INDEX", "KEY", "CONSTRAINT")
+                        .flatMap(kind -> clause.after("DROP", kind).stream())
+                        .anyMatch(name -> name.peek().text().equalsIgnoreCase("PRIMARY"));
     }
 
     private void add(Tokens item, boolean isColumn) {
@@ -83,9 +94,16 @@ final class Alteration {
     }
 
     private void place(@Nullable String oldName, Tokens clause) {
+        boolean isSerial = clause.rest().stream().skip(1).limit(1).anyMatch(type -> type.is("SERIAL"));
         ColumnDefinition column = ColumnParser.parse(clause, tableCharset);
         String after = clause.after("AFTER").map(rest -> rest.next().text()).orElse(clause.has("FIRST") ? "" : null);
-        placements.add(new Placement(oldName, column, after, clause.has("DEFAULT") && !clause.has("DEFAULT", "NULL")));
+        Tokens attributes = ColumnParser.withoutTail(clause);
+        placements.add(new Placement(
+                oldName,
+                column,
+                after,
+                attributes.has("DEFAULT") && !attributes.has("DEFAULT", "NULL"),
+                attributes.has("AUTO_INCREMENT") || attributes.has("SERIAL") || isSerial));
         if (oldName != null) {
             newNames.put(oldName, column.name());
         }
@@ -148,10 +166,27 @@ final class Alteration {
         } else if (!newName(name).equalsIgnoreCase(name)) {
             return Optional.of("renamed");
         }
-        boolean isKept = before.equals(after)
-                ? !before.get().generated() || !newNames.containsKey(name)
-                : before.get().keepsValuesAs(after.orElseThrow(), strict);
-        return isKept ? Optional.empty() : Optional.of("redefined in a way that may change its values");
+        if (!keepsValues(before.get(), after.orElseThrow(), strict)) {
+            return Optional.of("redefined in a way that may change its values");
+        }
+        // Its expression is not kept, so any other column may be in it.
+        return table.columns().stream()
+                .filter(other -> before.get().generated() && !dropped.contains(other.name()))
+                .filter(other -> applyTo(table)
+                        .column(newName(other.name()))
+                        .filter(next -> !keepsValues(other, next, strict))
+                        .isPresent())
+                .findFirst()
+                .map(other -> "computed anew after " + other.name() + " was redefined");
+    }
+
+    private boolean keepsValues(ColumnDefinition before, ColumnDefinition after, boolean strict) {
+        if (before.equals(after.renamed(before.name()))) {
+            return !before.generated() || redefinition(before).isEmpty();
+        }
+        boolean numbersRows = placements.stream()
+                .anyMatch(placement -> placement.numbersRows() && before.name().equalsIgnoreCase(placement.oldName()));
+        return before.keepsValuesAs(after, strict && !numbersRows);
     }
 
     private Optional<Placement> addition(String name) {

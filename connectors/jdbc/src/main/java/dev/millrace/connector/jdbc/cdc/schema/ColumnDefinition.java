@@ -35,6 +35,10 @@ public record ColumnDefinition(
         return new ColumnDefinition(newName, kind, size, scale, unsigned, charset, labels, nullable, generated);
     }
 
+    ColumnDefinition notNull() {
+        return new ColumnDefinition(name, kind, size, scale, unsigned, charset, labels, false, generated);
+    }
+
     ColumnDefinition convertedTo(String newCharset) {
         return kind.hasCharset()
                 ? new ColumnDefinition(name, kind, size, scale, unsigned, newCharset, labels, nullable, generated)

@@ -47,14 +47,15 @@ final class ColumnParser {
     }
 
     /** Whether the attributes hold PRIMARY KEY, or KEY alone, which means the same. */
-    static boolean isKey(Tokens attributes) {
+    static boolean isKey(Tokens clause) {
+        Tokens attributes = withoutTail(clause);
         return attributes.has("PRIMARY", "KEY") || (attributes.has("KEY") && !attributes.has("UNIQUE", "KEY"));
     }
 
-    /** Leaves out the clauses that hold names, which may be spelled like keywords. */
-    private static Tokens withoutTail(Tokens tokens) {
+    /** Leaves out the clauses that hold names, which may be spelled like keywords, and the table's partitioning. */
+    static Tokens withoutTail(Tokens tokens) {
         return new Tokens(tokens.rest().stream()
-                .takeWhile(token -> !token.is("AFTER") && !token.is("REFERENCES"))
+                .takeWhile(token -> !token.is("AFTER") && !token.is("REFERENCES") && !token.is("PARTITION"))
                 .toList());
     }
 

@@ -46,6 +46,11 @@ final class EffectParser {
             tokens.after("ON")
                     .filter(TableDefinition::indexesExpression)
                     .ifPresent(rest -> effects.add(new Effect.IndexExpression(rest.takeTable(database))));
+        } else if (tokens.take("DROP", "INDEX") && tokens.next().text().equalsIgnoreCase("PRIMARY")) {
+            tokens.take("ON");
+            effects.add(new Effect.Alter(
+                    tokens.takeTable(database),
+                    Lexer.read("DROP PRIMARY KEY", true).rest()));
         } else if (tokens.isAtAny("INSERT", "REPLACE", "UPDATE", "DELETE", "LOAD", "WITH")) {
             readWrite();
         }

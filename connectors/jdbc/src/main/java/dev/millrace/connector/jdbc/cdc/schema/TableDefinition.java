@@ -3,6 +3,8 @@ package dev.millrace.connector.jdbc.cdc.schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /**
@@ -14,6 +16,15 @@ import java.util.stream.IntStream;
  */
 public record TableDefinition(
         List<ColumnDefinition> columns, List<String> key, String charset, boolean mayHideColumns) {
+    /** A column of the primary key holds no NULL, whether or not its definition says so. */
+    public TableDefinition {
+        Set<String> keyNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        keyNames.addAll(key);
+        columns = columns.stream()
+                .map(column -> keyNames.contains(column.name()) ? column.notNull() : column)
+                .toList();
+    }
+
     /** Reads the answer to SHOW CREATE TABLE. */
     public static TableDefinition parse(String createTable) {
         Tokens tokens = Lexer.read(createTable, true);

@@ -90,6 +90,39 @@ class FollowedTablesTest {
                 .hasMessageContaining("may change its values");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            n INT                           | MODIFY n INT AUTO_INCREMENT UNIQUE | may change its values
+            n INT UNSIGNED                  | MODIFY n SERIAL                    | may change its values
+            x DECIMAL(5, 2), n INT AS (x * 100) | MODIFY x DECIMAL(5, 1)         | computed anew after x was redefined
+            """)
+    void refusesWhatChangesValuesWithoutAFailureInStrictMode(String columns, String clause, String cause) {
+        run("CREATE TABLE t1 (" + columns + ")");
+        tables.noteRows(new TableName("d", "t1"));
+        assertThatThrownBy(() -> run("ALTER TABLE t1 " + clause)).hasMessageContaining(cause);
+    }
+
+    @Test
+    void knowsThatAKeyHoldsNoNull() {
+        run("CREATE TABLE t1 (n INT, x INT, a INT AS (x + 1), PRIMARY KEY (n))");
+        tables.noteRows(new TableName("d", "t1"));
+        tables.follow(new LoggedStatement("d", "ALTER TABLE t1 MODIFY n BIGINT AUTO_INCREMENT, MODIFY x BIGINT", 0));
+        assertThatThrownBy(() -> tables.follow(new LoggedStatement("d", "ALTER TABLE t ADD PRIMARY KEY (a)", 0)))
+                .hasMessageContaining("may change its values");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            DROP INDEX `PRIMARY` ON t                  | ''
+            ALTER TABLE t DROP KEY `primary`           | ''
+            DROP INDEX other ON t                      | id
+            ALTER TABLE t ADD x INT PARTITION BY KEY() | id
+            """)
+    void followsTheKey(String statement, String key) {
+        run(statement);
+        assertThat(String.join(" ", tables.definitionOf(TABLE).key())).isEqualTo(key);
+    }
+
     @Test
     void takesKeysAndCharacterSetsFromWhereMySqlDoes() {
         run("ALTER TABLE t ADD b TEXT, DEFAULT COLLATE utf8_bin, CHANGE id k INT");
