@@ -126,8 +126,19 @@ class CommandsIT {
                         + "CREATE TABLE t AS SELECT 0 n; INSERT INTO t SELECT n FROM s; SELECT n FROM t WHERE n >= 0 ORDER BY n");
         assertThat(ended.results()).isEqualTo("n\n0\n");
         assertThat(ended.err())
-                .contains("had a problem with 1 row: 1 unparsable")
+                .contains("had a problem with 1 row: 1 unparsable", "offset 0: column n (int): cannot read 'oops'")
                 .doesNotContainIgnoringCase("pipe");
+    }
+
+    @Test
+    void carriesAMessageOfTenMegabytesAndNamesOnePastTheLimit() throws Exception {
+        String script = "CREATE STREAM s (body STRING) TBLPROPERTIES ('topic'='s');"
+                + " CREATE STREAM o (body STRING) TBLPROPERTIES ('topic'='o'); CREATE TABLE t (body STRING);"
+                + " INSERT INTO o SELECT * FROM s; INSERT INTO t SELECT * FROM o; SELECT length(body) n FROM t";
+        String command = "head -c $1 /dev/zero | tr '\\0' x | ./millrace run --input s=- --format csv -e \"$2\"";
+        assertThat(run(command, "10000000", script).results()).isEqualTo("n\n10000000\n");
+        assertThat(run(command, "17000000", script).err())
+                .contains("<stdin>, line 1 has 17000000 bytes, and topic s takes at most 16777088");
     }
 
     @Test
