@@ -2,6 +2,8 @@ package dev.millrace.engine.job;
 
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.connect.Target;
+import dev.millrace.engine.setting.SettingKeys;
+import dev.millrace.engine.setting.Settings;
 import dev.millrace.engine.storage.StoredData;
 import dev.millrace.planner.physical.CollectedResults;
 import dev.millrace.planner.physical.JobContext;
@@ -61,6 +63,11 @@ interface Blueprint {
 
     /** How far ahead of the clock an event time may be and still move the watermark, unless a setting says. */
     Duration futureTolerance();
+
+    /** The same, unless a setting says otherwise. */
+    default Duration futureTolerance(Settings settings) {
+        return settings.get(SettingKeys.FUTURE_TOLERANCE).orElseGet(this::futureTolerance);
+    }
 
     /** Fails if what it writes cannot be used. */
     void checkTargets();

@@ -1,38 +1,27 @@
 package dev.millrace.engine.job;
 
 import dev.millrace.catalog.Catalog;
-import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.connect.Target;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.language.Dialect;
 import dev.millrace.core.time.JobClock;
-import dev.millrace.core.time.ManualClock;
 import dev.millrace.engine.cluster.Clusters;
 import dev.millrace.engine.cluster.FlinkCluster;
 import dev.millrace.engine.cluster.FlinkFailures;
 import dev.millrace.engine.cluster.FlinkJob;
 import dev.millrace.engine.cluster.LocalServices;
-import dev.millrace.engine.code.UserCode;
 import dev.millrace.engine.concurrent.Cancellation;
-import dev.millrace.engine.home.FileTrees;
 import dev.millrace.engine.home.Home;
-import dev.millrace.engine.query.QueryPlanner;
 import dev.millrace.engine.setting.SettingKeys;
 import dev.millrace.engine.setting.Settings;
 import dev.millrace.engine.storage.StoredData;
 import dev.millrace.expression.EvaluationContext;
-import dev.millrace.flinksql.plan.FlinkPlan;
 import dev.millrace.operator.task.JobTarget;
-import dev.millrace.planner.bind.BoundQuery;
-import dev.millrace.planner.physical.CollectedResults;
 import dev.millrace.planner.physical.JobContext;
 import dev.millrace.planner.physical.JobOutline;
-import dev.millrace.planner.physical.JobPlan;
 import dev.millrace.sql.tree.JobStatement;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
@@ -49,17 +38,13 @@ import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 /** Puts jobs on Flink. A job is in the catalog before it is submitted, so a crash at any moment leaves it resumable. */
 public final class JobLauncher implements AutoCloseable {
 
-    private static final int WAITING_BATCHES = 16;
-
     private final Home home;
     private final Catalog catalog;
     private final StoredData data;
     private final JobClock clock;
     private final Placement placement;
     private final Cancellation shutdown = new Cancellation();
-
-    /** Holds the snapshots of the tables that each running SELECT joins. */
-    private final Path queries;
+    private final SelectLauncher selects;
 
     public JobLauncher(
             Home home, Catalog catalog, StoredData data, LocalServices services, JobClock clock, boolean sandbox) {
@@ -67,9 +52,16 @@ public final class JobLauncher implements AutoCloseable {
         this.catalog = catalog;
         this.data = data;
         this.clock = clock;
-        this.queries = home.directory().resolve("queries");
-        FileTrees.delete(queries);
         this.placement = new Placement(new Clusters(services, home.directory().resolve("jars")), sandbox);
+        this.selects = new SelectLauncher(home.directory().resolve("queries"), data, clock, placement, shutdown);
+    }
+
+    SelectLauncher selects() {
+        return selects;
+    }
+
+    Placement placement() {
+        return placement;
     }
 
     Cancellation shutdown() {
@@ -126,7 +118,7 @@ public final class JobLauncher implements AutoCloseable {
 
     /** Fails if a job could not resume now, because a broker or the cluster cannot be reached. */
     void checkResumption(StoredJob job, Blueprint blueprint) {
-        check(job.statement().definitions(), new Settings(job.statement().settings()), blueprint);
+        placement.check(job.statement().definitions(), new Settings(job.statement().settings()), blueprint);
         blueprint.checkInputs(snapshots(job).tables());
     }
 
@@ -221,29 +213,6 @@ public final class JobLauncher implements AutoCloseable {
         return job;
     }
 
-    StreamingQuery select(
-            BoundQuery query, UserCode code, Settings settings, boolean bounded, Consumer<String> notices) {
-        List<Definition> scanned = QueryPlanner.scanned(query.plan());
-        Blueprint blueprint = new SlipstreamBlueprint(
-                JobPlan.of(query.plan()), query.functions(), scanned, null, data.using(code), settings);
-        check(scanned, settings, blueprint);
-        return select(
-                blueprint,
-                new StreamingQuery.Shape(query.columns(), false, query.rowLimit(), bounded),
-                settings,
-                notices);
-    }
-
-    StreamingQuery select(FlinkPlan plan, UserCode code, Settings settings, boolean bounded, Consumer<String> notices) {
-        Blueprint blueprint = new FlinkBlueprint(plan, data.using(code), settings);
-        check(List.of(), settings, blueprint);
-        return select(
-                blueprint,
-                new StreamingQuery.Shape(plan.columns(), plan.isUpdating(), plan.rowLimit(), bounded || plan.ends()),
-                settings,
-                notices);
-    }
-
     /** Deletes the checkpoints of a job that is not running. */
     void discard(StoredJob stored) {
         snapshots(stored).delete();
@@ -290,56 +259,6 @@ public final class JobLauncher implements AutoCloseable {
         }
     }
 
-    /** Fails if the cluster or a target cannot be used. Embedded Flink starts meanwhile. */
-    void check(List<Definition> definitions, Settings settings, Blueprint blueprint) {
-        placement.requireReachable(definitions, settings);
-        placement.prepare(settings, blueprint);
-        blueprint.checkTargets();
-    }
-
-    private StreamingQuery select(
-            Blueprint blueprint, StreamingQuery.Shape shape, Settings settings, Consumer<String> notices) {
-        JobID id = new JobID();
-        Path directory = queries.resolve(id.toHexString());
-        try {
-            if (placement.address(settings) == null) {
-                FileTrees.createPrivately(directory);
-            }
-            Snapshots.Tables tables = new Snapshots.Tables(directory.toString());
-            Map<String, StoredJob.Input> inputs =
-                    cancellably(() -> blueprint.survey(Positions.ofSelect(shape.bounded(), settings), tables));
-            FlinkCluster cluster = placement.cluster(settings, settings.parallelism(), notices);
-            JobContext context = new JobContext(
-                    id.toHexString(),
-                    new EvaluationContext(settings.zone(), clock),
-                    clock.epochMillis(),
-                    shape.bounded(),
-                    settings.parallelism(),
-                    futureTolerance(blueprint, settings),
-                    data.problems());
-            JobEnvironment environment = new JobEnvironment(JobConfiguration.ofSelect(cluster, settings));
-            Blueprint.Submission submission =
-                    new Blueprint.Submission(environment, context, inputs, tables, id.toHexString());
-            blueprint.takeSnapshots(submission);
-            CollectedResults results = blueprint.collect(submission);
-            FlinkJob flink = FlinkJob.submit(
-                    cluster,
-                    environment.graph("millrace SELECT", id, blueprint.data().code()),
-                    blueprint.taskLibraries(),
-                    "the query");
-            environment.connectResults(flink);
-            // Whoever moves a manual clock takes the rows only after it has waited for all of them.
-            int waitingBatches = clock instanceof ManualClock ? Integer.MAX_VALUE : WAITING_BATCHES;
-            StreamingQuery running =
-                    new StreamingQuery(shape, flink, results, waitingBatches, environment.outline(), settings.zone());
-            running.startFetching(() -> FileTrees.delete(directory));
-            return running;
-        } catch (RuntimeException e) {
-            FileTrees.delete(directory);
-            throw e;
-        }
-    }
-
     private Assembly assemble(StoredJob stored, Blueprint blueprint, FlinkCluster cluster, boolean readsTablesAnew) {
         StoredJob.Origin origin = stored.origin();
         Snapshots snapshots = snapshots(stored);
@@ -351,7 +270,7 @@ public final class JobLauncher implements AutoCloseable {
                 origin.firstStartMillis(),
                 stored.statement().bounded(),
                 stored.attempt().parallelism(),
-                futureTolerance(blueprint, new Settings(stored.statement().settings())),
+                blueprint.futureTolerance(new Settings(stored.statement().settings())),
                 asJob.apply(data.problems()));
         JobEnvironment environment = new JobEnvironment(JobConfiguration.ofInsert(cluster, stored, snapshots));
         Blueprint.Submission submission = new Blueprint.Submission(
@@ -368,10 +287,6 @@ public final class JobLauncher implements AutoCloseable {
 
     private <T> T cancellably(Supplier<T> work) {
         return shutdown.run(() -> Cancellation.ofStatement().run(work));
-    }
-
-    private static Duration futureTolerance(Blueprint blueprint, Settings settings) {
-        return settings.get(SettingKeys.FUTURE_TOLERANCE).orElseGet(blueprint::futureTolerance);
     }
 
     private Snapshots snapshots(StoredJob stored) {

@@ -41,7 +41,7 @@ final class JobStart {
         } else if (holder.isPresent() && (known == null || !holder.get().id().equals(known.id()))) {
             throw JobChanges.idTaken(id);
         }
-        launcher.check(statement.definitions(), settings, blueprint);
+        launcher.placement().check(statement.definitions(), settings, blueprint);
         long startNanos = System.nanoTime();
         StoredJob fresh;
         if (known == null) {

@@ -68,12 +68,12 @@ public final class JobSupervisor {
 
     public StreamingQuery select(
             BoundQuery query, UserCode code, Settings settings, boolean bounded, Consumer<String> notices) {
-        return trackQuery(() -> launcher.select(query, code, settings, bounded, notices));
+        return trackQuery(() -> launcher.selects().select(query, code, settings, bounded, notices));
     }
 
     public StreamingQuery select(
             FlinkPlan plan, UserCode code, Settings settings, boolean bounded, Consumer<String> notices) {
-        return trackQuery(() -> launcher.select(plan, code, settings, bounded, notices));
+        return trackQuery(() -> launcher.selects().select(plan, code, settings, bounded, notices));
     }
 
     /** One job that cannot resume does not keep the others from it. Its cause is thrown at the end. */

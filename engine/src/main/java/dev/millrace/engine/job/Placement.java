@@ -41,8 +41,15 @@ record Placement(Clusters clusters, boolean sandbox) {
                         .orElse(null);
     }
 
+    /** Fails if the cluster or a target cannot be used. Embedded Flink starts meanwhile. */
+    void check(List<Definition> definitions, Settings settings, Blueprint blueprint) {
+        requireReachable(definitions, settings);
+        prepare(settings, blueprint);
+        blueprint.checkTargets();
+    }
+
     /** Connects to a remote cluster, or lets embedded Flink start. */
-    void prepare(Settings settings, Blueprint blueprint) {
+    private void prepare(Settings settings, Blueprint blueprint) {
         String address = address(settings);
         if (address == null) {
             clusters.warmUp();
@@ -57,7 +64,7 @@ record Placement(Clusters clusters, boolean sandbox) {
     }
 
     /** Refuses a job on another machine that needs a table of the embedded store. */
-    void requireReachable(List<Definition> definitions, Settings settings) {
+    private void requireReachable(List<Definition> definitions, Settings settings) {
         String address = address(settings);
         for (Definition definition : definitions) {
             if (address != null
