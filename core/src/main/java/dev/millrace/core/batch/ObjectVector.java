@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Wide decimals, arrays, maps and structs, each boxed. */
-public final class ObjectVector extends Vector {
+public sealed class ObjectVector extends Vector permits StructVector {
     private static final long BOX_BYTES = 24;
     private static final long ENTRY_BYTES = 48;
     private static final int SAMPLED_ROWS = 16;
@@ -45,7 +45,7 @@ public final class ObjectVector extends Vector {
 
     @Override
     public int compare(int row, Vector other, int otherRow) {
-        return BoxedOrder.compare(values[row], ((ObjectVector) other).values[otherRow]);
+        return BoxedOrder.compare(boxed(row), other.boxed(otherRow));
     }
 
     @Override
@@ -53,7 +53,7 @@ public final class ObjectVector extends Vector {
         int samples = Math.min(size, SAMPLED_ROWS);
         long bytes = 0;
         for (int sample = 0; sample < samples; sample++) {
-            bytes += byteSize(values[(int) ((long) sample * size / samples)]);
+            bytes += byteSize(boxed((int) ((long) sample * size / samples)));
         }
         return samples == 0 ? 0 : bytes * size / samples;
     }
@@ -95,7 +95,7 @@ public final class ObjectVector extends Vector {
 
     @Override
     void copyRows(Vector source, int[] rows, int count) {
-        @Nullable Object[] from = ((ObjectVector) source).values;
+        @Nullable Object[] from = ((ObjectVector) source).values();
         for (int i = 0; i < count; i++) {
             values[size + i] = from[rows[i]];
         }

@@ -1,6 +1,7 @@
 package dev.millrace.core.batch;
 
 import dev.millrace.core.type.Storage;
+import dev.millrace.core.value.Text;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,12 @@ public abstract sealed class Vector permits LongVector, DoubleVector, BytesVecto
     /** The value in the box that {@link Storage} names. For code that does not run per row. */
     public final @Nullable Object boxed(int row) {
         return isNull(row) ? null : box(row);
+    }
+
+    /** As {@link #boxed}, but text has bytes of its own, so that keeping the box does not keep a batch of messages. */
+    public final @Nullable Object boxedCopy(int row) {
+        Object box = boxed(row);
+        return box instanceof Text text ? Text.of(text.toByteArray()) : box;
     }
 
     public final void appendBoxed(@Nullable Object value) {
