@@ -23,6 +23,7 @@ public final class Library {
             TimestampFunctions.class,
             TimePatternFunctions.class,
             RowCountChecks.class,
+            FlinkFunctions.class,
             CollectionFunctions.class));
 
     private Library() {}
