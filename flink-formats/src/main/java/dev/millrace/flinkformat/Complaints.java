@@ -11,11 +11,13 @@ final class Complaints {
     private static final int MAX_LENGTH = 300;
     private static final String AT_FIELD = "Fail to deserialize at field: ";
 
+    private final String identifier;
     private final RowType columns;
     private final String timestampExample;
 
     /** {@code timeSeparator} stands between a timestamp's date and its time. */
-    Complaints(RowType columns, char timeSeparator) {
+    Complaints(String identifier, RowType columns, char timeSeparator) {
+        this.identifier = identifier;
         this.columns = columns;
         this.timestampExample = "2026-01-31" + timeSeparator + "23:59:59";
     }
@@ -27,11 +29,17 @@ final class Complaints {
         }
         // The JSON schemas follow a null where a message lacks a part that they need.
         String cause = failure.getCause() instanceof NullPointerException
-                ? "the message lacks a part that its format needs; Debezium's need 'debezium-json.schema-include' = 'true'"
-                        + " if they have a \"payload\", and only then"
+                ? aboutNull()
                 : aboutColumn(reason).orElse(reason);
         return new Findings.Finding(
                 ProblemKind.UNPARSABLE, cause.length() > MAX_LENGTH ? cause.substring(0, MAX_LENGTH) + "..." : cause);
+    }
+
+    private String aboutNull() {
+        return identifier.equals("json")
+                ? "it has an array or an object where its column has a scalar"
+                : "the message lacks a part that its format needs; Debezium's need 'debezium-json.schema-include' = 'true'"
+                        + " if they have a \"payload\", and only then";
     }
 
     private Optional<String> aboutColumn(String reason) {
@@ -40,7 +48,7 @@ final class Complaints {
                 .filter(column -> (reason + ":").contains(AT_FIELD + column.getName() + ":"))
                 .findFirst()
                 .map(column -> "cannot read column " + column.getName() + " as "
-                        + column.getType().copy(true)
+                        + UnwantedFields.leftOut(column.getType()).copy(true)
                         + (empty
                                 ? ": it is empty, which in CSV is NULL only with 'csv.null-literal' = ''"
                                 : spelling(column.getType())));

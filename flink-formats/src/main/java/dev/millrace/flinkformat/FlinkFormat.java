@@ -11,11 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.table.types.logical.VarCharType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +55,13 @@ public final class FlinkFormat implements Serializable {
         return format;
     }
 
+    /** The columns for a decoder, of which some have other types, in which the fields that are not wanted are NULL. */
+    public static RowType narrowed(RowType columns, Map<String, LogicalType> types) {
+        return new RowType(columns.getFields().stream()
+                .map(field -> new RowType.RowField(field.getName(), types.getOrDefault(field.getName(), field.getType())))
+                .toList());
+    }
+
     public String identifier() {
         return identifier;
     }
@@ -78,10 +83,11 @@ public final class FlinkFormat implements Serializable {
 
     /**
      * Gives the wanted columns, then the metadata, then kinds unless it only appends. A message that Flink would fail on
-     * is set aside, but the values of columns that are not wanted are not judged.
+     * is set aside, but the values of columns that are not wanted are not judged. Neither are the fields of a ROW that
+     * have the type NULL, which they then hold.
      */
     public RowDecoder.Factory decoder(RowType columns, List<Integer> wanted, List<String> metadata) {
-        schemas().deserializer(columns, metadata);
+        schemas().deserializer(UnwantedFields.asText(columns), metadata);
         List<Integer> wantedCopy = List.copyOf(wanted);
         List<String> metadataCopy = List.copyOf(metadata);
         return () -> createDecoder(columns, wantedCopy, metadataCopy);
@@ -106,31 +112,40 @@ public final class FlinkFormat implements Serializable {
             types.add(requireNonNull(schemas.metadata().get(metadata.get(index))));
             positions.add(columns.getFieldCount() + index);
         }
+        RowType read = raw ? columns : UnwantedFields.allBut(wanted, columns);
         SchemaDecoder flink = new SchemaDecoder(
-                schemas.deserializer(raw ? columns : withUnwantedAsText(columns, wanted), metadata),
+                schemas.deserializer(UnwantedFields.asText(read), metadata),
+                identifier.endsWith("json"),
                 types,
                 positions,
                 changes().hasKinds(),
-                new Complaints(columns, PlainJsonWriter.timeSeparator(Configuration.fromMap(options))));
+                new Complaints(identifier, columns, PlainJsonWriter.timeSeparator(Configuration.fromMap(options))));
         if (!raw) {
-            return new TextDecoder(flink, plainReader(columns, wanted));
+            return new TextDecoder(flink, metadata.isEmpty() ? plainReader(read, wanted) : null);
         }
         boolean unchanged = RawDecoder.keepsBytes(columns.getTypeAt(0), Configuration.fromMap(options));
         return new RawDecoder(flink, unchanged, wanted.size());
     }
 
-    private @Nullable PlainReader plainReader(RowType columns, List<Integer> wanted) {
+    /** Null if the options or types leave every message to Flink. Columns that are not wanted have the type NULL. */
+    @Nullable PlainReader plainReader(RowType columns, List<Integer> wanted) {
         Configuration configuration = Configuration.fromMap(options);
+        if (identifier.equals("csv")) {
+            return PlainCsvReader.of(configuration, columns, wanted);
+        } else if (!wanted.stream().map(columns::getTypeAt).allMatch(JsonColumn::takes)) {
+            return null;
+        }
         return switch (identifier) {
-            case "csv" -> PlainReader.ofCsv(configuration, columns, wanted);
-            case "json" -> PlainReader.ofJson(configuration, columns, wanted);
+            case "json" ->
+                new PlainJsonReader(new JsonObjects(columns, JsonColumn.Reading.ofJson(configuration)), wanted);
+            case "debezium-json" -> new PlainDebeziumReader(configuration, columns, wanted);
             default -> null;
         };
     }
 
     private @Nullable PlainWriter plainWriter(RowType columns) {
         Configuration configuration = Configuration.fromMap(options);
-        if (!columns.getChildren().stream().allMatch(PlainColumn::takes)) {
+        if (!columns.getChildren().stream().allMatch(PlainType::takes)) {
             return null;
         }
         return switch (identifier) {
@@ -142,14 +157,5 @@ public final class FlinkFormat implements Serializable {
 
     private Schemas schemas() {
         return new Schemas(identifier, Configuration.fromMap(options));
-    }
-
-    /** Any value is good text, and the column still counts when a message lacks it. */
-    private static RowType withUnwantedAsText(RowType columns, List<Integer> wanted) {
-        return new RowType(IntStream.range(0, columns.getFieldCount())
-                .mapToObj(column -> wanted.contains(column)
-                        ? columns.getFields().get(column)
-                        : new RowType.RowField(columns.getFieldNames().get(column), VarCharType.STRING_TYPE))
-                .toList());
     }
 }

@@ -2,6 +2,7 @@ package dev.millrace.flinkformat;
 
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.connect.Findings;
+import dev.millrace.core.connect.ProblemKind;
 import dev.millrace.rowdata.BatchBuilder;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class SchemaDecoder {
     private final Complaints complaints;
     private final DeserializationSchema<RowData> schema;
+    private final boolean isJson;
     private final BatchBuilder builder;
     private final ProjectedRowData projection;
     private final List<RowData> rows = new ArrayList<>();
@@ -37,12 +39,14 @@ final class SchemaDecoder {
     /** The batch has the fields at the given positions of the schema's rows. */
     SchemaDecoder(
             DeserializationSchema<RowData> schema,
+            boolean isJson,
             List<LogicalType> types,
             List<Integer> positions,
             boolean withKinds,
             Complaints complaints) {
         this.complaints = complaints;
         this.schema = schema;
+        this.isJson = isJson;
         this.builder = new BatchBuilder(types, withKinds);
         this.projection = ProjectedRowData.from(
                 positions.stream().mapToInt(Integer::intValue).toArray());
@@ -53,14 +57,15 @@ final class SchemaDecoder {
      * set aside as number {@code row}.
      */
     int add(byte @Nullable [] message, int row, Findings findings) {
+        if (isJson && message != null && JsonDepth.isExceededBy(message)) {
+            String reason = "its objects and arrays nest more than " + JsonDepth.LIMIT + " deep, which is the limit";
+            return addSetAside(row, new Findings.Finding(ProblemKind.UNPARSABLE, reason), findings);
+        }
         rows.clear();
         try {
             schema.deserialize(message, collector);
         } catch (IOException | RuntimeException e) {
-            Findings.Finding finding = complaints.about(e);
-            findings.setAside(row, finding.kind(), finding.reason());
-            builder.addNulls();
-            return 1;
+            return addSetAside(row, complaints.about(e), findings);
         }
         if (rows.isEmpty()) {
             return addNone(row, findings);
@@ -78,5 +83,11 @@ final class SchemaDecoder {
 
     Batch take() {
         return builder.take();
+    }
+
+    private int addSetAside(int row, Findings.Finding finding, Findings findings) {
+        findings.setAside(row, finding.kind(), finding.reason());
+        builder.addNulls();
+        return 1;
     }
 }

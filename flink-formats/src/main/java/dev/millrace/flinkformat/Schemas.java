@@ -14,6 +14,7 @@ import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.formats.csv.CsvFormatFactory;
 import org.apache.flink.formats.json.JsonFormatFactory;
+import org.apache.flink.formats.json.JsonParserRowDataDeserializationSchema;
 import org.apache.flink.formats.json.canal.CanalJsonFormatFactory;
 import org.apache.flink.formats.json.debezium.DebeziumJsonFormatFactory;
 import org.apache.flink.formats.raw.RawFormatFactory;
@@ -73,6 +74,9 @@ final class Schemas {
             }
             DeserializationSchema<RowData> schema =
                     format.createRuntimeDecoder(new InternalTypes(), TypeConversions.fromLogicalToDataType(columns));
+            if (schema instanceof JsonParserRowDataDeserializationSchema) {
+                schema = new EndingJsonSchema(columns, options);
+            }
             schema.open(null);
             return schema;
         });

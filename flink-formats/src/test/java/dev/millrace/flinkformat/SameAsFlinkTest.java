@@ -49,7 +49,7 @@ class SameAsFlinkTest {
             "1969-12-31 23:59:59.9995",
             "2020-01-01 00:00:00.120",
             "0001-01-01 01:02:03.123456789");
-    private static final Map<String, List<String>> TIDY = new TreeMap<>(Map.ofEntries(
+    static final Map<String, List<String>> TIDY = new TreeMap<>(Map.ofEntries(
             Map.entry(
                     "STRING",
                     List.of(
@@ -76,7 +76,7 @@ class SameAsFlinkTest {
             Map.entry("TIMESTAMP(3)", TIMES),
             Map.entry("TIMESTAMP(6)", TIMES),
             Map.entry("TIMESTAMP_LTZ(3)", TIMES.stream().map(time -> time + "Z").toList())));
-    private static final List<String> UNTIDY = List.of(
+    static final List<String> UNTIDY = List.of(
             "",
             " ",
             " 1",
@@ -201,22 +201,22 @@ class SameAsFlinkTest {
 
             Findings findings = new Findings();
             Batch rows = format.decoder(columns, all, List.of()).create().decode(messages, findings);
-            compareReading(flink.deserializer(columns, List.of()), columns, messages, rows, findings);
+            compareReading(flink.deserializer(columns, List.of()), columns, false, messages, rows, findings);
             compareWriting(flink.serializer(columns), format.encoder(columns).create(), columns, rows);
 
             BitSet doubtful = new BitSet();
-            PlainReader plain = identifier.equals("csv")
-                    ? PlainReader.ofCsv(configuration, columns, all)
-                    : PlainReader.ofJson(configuration, columns, all);
+            PlainReader plain = format.plainReader(columns, all);
             plain.read(new Lines(messages.bytes(), messages.starts(), messages.ends(), MESSAGES), doubtful);
             plainCount += MESSAGES - doubtful.cardinality();
         }
         assertThat(plainCount).as("messages that took the plain path").isGreaterThan(TABLES * MESSAGES / 4);
     }
 
-    private static void compareReading(
+    /** Values are also compared as text, which shows the order of a map's entries. */
+    static void compareReading(
             DeserializationSchema<RowData> flink,
             RowType columns,
+            boolean withKinds,
             BytesVector messages,
             Batch rows,
             Findings findings) {
@@ -230,14 +230,16 @@ class SameAsFlinkTest {
                     actual.add(rows.row(row));
                 }
             }
+            List<?> expected = read(flink, columns, withKinds, messages.get(message).toByteArray());
             assertThat(actual)
                     .as("%s as %s", messages.get(message), columns)
-                    .isEqualTo(read(flink, columns, messages.get(message).toByteArray()));
+                    .isEqualTo(expected)
+                    .hasToString(expected.toString());
         }
         assertThat(row).isEqualTo(rows.size());
     }
 
-    private static List<?> read(DeserializationSchema<RowData> flink, RowType columns, byte[] message) {
+    private static List<?> read(DeserializationSchema<RowData> flink, RowType columns, boolean withKinds, byte[] message) {
         List<RowData> rows = new ArrayList<>();
         try {
             flink.deserialize(message, new ListCollector<>(rows) {
@@ -249,7 +251,7 @@ class SameAsFlinkTest {
         } catch (IOException e) {
             return List.of("failed");
         }
-        BatchBuilder builder = new BatchBuilder(columns.getChildren(), false);
+        BatchBuilder builder = new BatchBuilder(columns.getChildren(), withKinds);
         rows.forEach(builder::add);
         Batch batch = builder.take();
         return IntStream.range(0, batch.size()).mapToObj(batch::row).toList();

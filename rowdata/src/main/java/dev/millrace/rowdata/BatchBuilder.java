@@ -37,9 +37,7 @@ public final class BatchBuilder {
         storages = types.stream().map(type -> FlinkTypes.heldAs(type).storage()).toArray(Storage[]::new);
         conversions = types.stream().map(Conversion::of).toArray(Conversion[]::new);
         getters = IntStream.range(0, types.size())
-                .mapToObj(column -> roots[column] == LogicalTypeRoot.NULL
-                        ? (RowData.FieldGetter) row -> null
-                        : RowData.createFieldGetter(types.get(column), column))
+                .mapToObj(column -> Conversion.getter(types.get(column), column))
                 .toArray(RowData.FieldGetter[]::new);
         columns = emptyColumns();
     }

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +31,7 @@ import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.runtime.typeutils.InternalSerializers;
 import org.apache.flink.table.types.logical.DecimalType;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.jspecify.annotations.Nullable;
 
@@ -90,6 +92,11 @@ public final class Conversion {
                 + (precision <= MILLIS_PRECISION ? 0 : time.getNanoOfMillisecond() / NANOS_PER_MICRO);
     }
 
+    /** A field of the type NULL is NULL, whatever the row holds. */
+    static RowData.FieldGetter getter(LogicalType type, int field) {
+        return type.is(LogicalTypeRoot.NULL) ? row -> null : RowData.createFieldGetter(type.copy(true), field);
+    }
+
     static TimestampData timestampOf(long micros) {
         return TimestampData.fromEpochMillis(Math.floorDiv(micros, Times.MICROS_PER_MILLI), (int)
                 (Math.floorMod(micros, Times.MICROS_PER_MILLI) * NANOS_PER_MICRO));
@@ -134,11 +141,20 @@ public final class Conversion {
         Conversion element = of(elementType);
         ArrayData.ElementGetter getter = ArrayData.createElementGetter(elementType.copy(true));
         return new Conversion(
-                value -> IntStream.range(0, ((ArrayData) value).size())
-                        .mapToObj(index -> element.toBox(getter.getElementOrNull((ArrayData) value, index)))
-                        .toList(),
-                box -> new GenericArrayData(
-                        ((List<?>) box).stream().map(element::toFlink).toArray()));
+                value -> {
+                    @Nullable Object[] boxes = new Object[((ArrayData) value).size()];
+                    for (int index = 0; index < boxes.length; index++) {
+                        boxes[index] = element.toBox(getter.getElementOrNull((ArrayData) value, index));
+                    }
+                    return Arrays.asList(boxes);
+                },
+                box -> {
+                    @Nullable Object[] values = new Object[((List<?>) box).size()];
+                    for (int index = 0; index < values.length; index++) {
+                        values[index] = element.toFlink(((List<?>) box).get(index));
+                    }
+                    return new GenericArrayData(values);
+                });
     }
 
     private static Conversion map(LogicalType keyType, LogicalType valueType) {
@@ -162,18 +178,25 @@ public final class Conversion {
     }
 
     private static Conversion row(List<LogicalType> types) {
-        List<Conversion> fields = types.stream().map(Conversion::of).toList();
-        List<RowData.FieldGetter> getters = IntStream.range(0, types.size())
-                .mapToObj(field -> RowData.createFieldGetter(types.get(field).copy(true), field))
-                .toList();
+        Conversion[] fields = types.stream().map(Conversion::of).toArray(Conversion[]::new);
+        RowData.FieldGetter[] getters = IntStream.range(0, types.size())
+                .mapToObj(field -> getter(types.get(field), field))
+                .toArray(RowData.FieldGetter[]::new);
         return new Conversion(
-                value -> IntStream.range(0, fields.size())
-                        .mapToObj(field ->
-                                fields.get(field).toBox(getters.get(field).getFieldOrNull((RowData) value)))
-                        .toList(),
-                box -> GenericRowData.of(IntStream.range(0, fields.size())
-                        .mapToObj(field -> fields.get(field).toFlink(((List<?>) box).get(field)))
-                        .toArray()));
+                value -> {
+                    @Nullable Object[] boxes = new Object[fields.length];
+                    for (int field = 0; field < fields.length; field++) {
+                        boxes[field] = fields[field].toBox(getters[field].getFieldOrNull((RowData) value));
+                    }
+                    return Arrays.asList(boxes);
+                },
+                box -> {
+                    GenericRowData row = new GenericRowData(fields.length);
+                    for (int field = 0; field < fields.length; field++) {
+                        row.setField(field, fields[field].toFlink(((List<?>) box).get(field)));
+                    }
+                    return row;
+                });
     }
 
     private static Conversion serialized(TypeSerializer<Object> serializer) {

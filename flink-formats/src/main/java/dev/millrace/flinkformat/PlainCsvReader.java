@@ -1,33 +1,71 @@
 package dev.millrace.flinkformat;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.core.batch.Batch;
+import dev.millrace.core.batch.Vector;
 import dev.millrace.core.value.Words;
 import dev.millrace.format.ByteMask;
+import dev.millrace.format.Lines;
 import dev.millrace.format.Utf8;
+import java.util.BitSet;
+import java.util.List;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.types.logical.RowType;
 import org.jspecify.annotations.Nullable;
 
-/** Splits CSV that has exactly the declared fields, of which any may be in quotes, with no escape and no line end. */
-final class PlainCsvSplitter implements PlainReader.Splitter {
+/** Reads CSV that has exactly the declared fields, of which any may be in quotes, with no escape and no line end. */
+final class PlainCsvReader implements PlainReader {
     private static final long ONES = Words.repeat(1);
     private static final long LINE_FEEDS = Words.repeat('\n');
     private static final long RETURNS = Words.repeat('\r');
 
     private final CsvMarks marks;
-    private final @Nullable PlainColumn[] columns;
+    private final @Nullable PlainFields[] columns;
+    private final List<Integer> wanted;
     private final long delimiters;
     private final long quotes;
     private final long escapes;
 
-    PlainCsvSplitter(CsvMarks marks, @Nullable PlainColumn[] columns) {
+    private PlainCsvReader(CsvMarks marks, RowType declared, List<Integer> wanted) {
         this.marks = marks;
-        this.columns = columns;
+        this.wanted = wanted;
+        this.columns = new PlainFields[declared.getFieldCount()];
+        wanted.forEach(column -> columns[column] = new PlainFields(new PlainType(declared.getTypeAt(column), ' ')));
         this.delimiters = Words.repeat(marks.delimiter());
         // A mark that is not in use is sought as a byte that UTF-8 never has.
         this.quotes = Words.repeat(marks.quote());
         this.escapes = Words.repeat(marks.escape());
     }
 
+    /** Null if these options or types leave every message to Flink. */
+    static @Nullable PlainReader of(Configuration options, RowType columns, List<Integer> wanted) {
+        CsvMarks marks = CsvMarks.of(options);
+        return marks != null && wanted.stream().map(columns::getTypeAt).allMatch(PlainType::takes)
+                ? new PlainCsvReader(marks, columns, wanted)
+                : null;
+    }
+
     @Override
-    public boolean split(byte[] bytes, int start, int end, int row) {
+    public Rows read(Lines lines, BitSet doubtful) {
+        List<PlainFields> fields =
+                wanted.stream().map(column -> requireNonNull(columns[column])).toList();
+        fields.forEach(column -> column.begin(lines.count()));
+        byte[] bytes = lines.bytes();
+        int[] starts = lines.starts();
+        int[] ends = lines.ends();
+        for (int row = 0; row < lines.count(); row++) {
+            if (starts[row] == ends[row] || !split(bytes, starts[row], ends[row], row)) {
+                doubtful.set(row);
+            }
+        }
+        List<Vector> values = fields.stream()
+                .map(column -> column.type().convert(column.texts(bytes, lines.count()), doubtful))
+                .toList();
+        return new Rows(new Batch(values, lines.count()), null);
+    }
+
+    private boolean split(byte[] bytes, int start, int end, int row) {
         long unusual = 0;
         long quoted = 0;
         long seen = 0;
@@ -93,14 +131,9 @@ final class PlainCsvSplitter implements PlainReader.Splitter {
     }
 
     private void set(int column, int row, byte[] bytes, int start, int end) {
-        PlainColumn wanted = columns[column];
-        if (wanted == null) {
-            return;
-        }
-        if (marks.isNull(bytes, start, end)) {
-            wanted.setNull(row);
-        } else {
-            wanted.set(row, start, end);
+        PlainFields fields = columns[column];
+        if (fields != null && !marks.isNull(bytes, start, end)) {
+            fields.set(row, start, end);
         }
     }
 
