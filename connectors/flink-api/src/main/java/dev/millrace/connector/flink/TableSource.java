@@ -29,6 +29,15 @@ public interface TableSource {
     }
 
     /**
+     * The same table, for a scan that uses only some fields of its ROW columns. It may leave the others NULL.
+     *
+     * @param types of such columns by name, with the type NULL for each field that is not used
+     */
+    default TableSource narrowed(Map<String, LogicalType> types) {
+        return this;
+    }
+
+    /**
      * A way to read some columns, then some metadata, then kinds unless it only appends. Either list may be empty.
      *
      * @param limit how many rows will be used at most; giving more does no harm

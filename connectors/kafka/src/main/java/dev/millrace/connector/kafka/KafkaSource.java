@@ -4,6 +4,7 @@ import dev.millrace.connector.flink.TableSource;
 import dev.millrace.core.batch.Changes;
 import dev.millrace.core.connect.Decoder;
 import dev.millrace.core.connect.Feed;
+import dev.millrace.flinkformat.FlinkFormat;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
 
 /** A Kafka table that is read. */
 final class KafkaSource implements TableSource {
@@ -21,8 +23,20 @@ final class KafkaSource implements TableSource {
     private final MessageFormats formats;
 
     KafkaSource(TableOptions options) {
+        this(options, MessageFormats.of(options));
+    }
+
+    private KafkaSource(TableOptions options, MessageFormats formats) {
         this.options = options;
-        this.formats = MessageFormats.of(options);
+        this.formats = formats;
+    }
+
+    @Override
+    public TableSource narrowed(Map<String, LogicalType> types) {
+        MessageFormats.Side value = formats.value();
+        RowType fields = FlinkFormat.narrowed(value.fields(), types);
+        return new KafkaSource(
+                options, new MessageFormats(new MessageFormats.Side(value.format(), fields, value.columns()), formats.key()));
     }
 
     @Override

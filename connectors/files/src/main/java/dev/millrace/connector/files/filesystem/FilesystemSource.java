@@ -5,6 +5,7 @@ import dev.millrace.connector.flink.WithOptions;
 import dev.millrace.core.batch.Changes;
 import dev.millrace.core.connect.Decoder;
 import dev.millrace.core.connect.Feed;
+import dev.millrace.flinkformat.FlinkFormat;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -60,6 +61,19 @@ record FilesystemSource(
     @Override
     public Map<String, LogicalType> metadata() {
         return Arrays.stream(FileFact.values()).collect(Collectors.toMap(FileFact::key, FileFact::type));
+    }
+
+    @Override
+    public TableSource narrowed(Map<String, LogicalType> types) {
+        if (!(table.contents() instanceof TextContents text)) {
+            return this;
+        }
+        Contents contents = new TextContents(
+                text.format(), FlinkFormat.narrowed(text.columns(), types), text.edges(), text.takesAnyBytes());
+        return new FilesystemSource(
+                new FilesystemTable(table.declared(), table.stored(), table.partitioning(), contents),
+                pattern,
+                monitorInterval);
     }
 
     @Override
