@@ -46,6 +46,11 @@ interface Blueprint {
     /** Whether it keeps windows, joined rows or totals. */
     boolean holdsState();
 
+    /** This one, or if an earlier release began the job with other streams, one with those. */
+    default Blueprint continuing(StoredJob job) {
+        return this;
+    }
+
     /** This one, or if an earlier release ran the statement on other operators and the snapshot is theirs, one with those. */
     default Blueprint resuming(Snapshots.Snapshot snapshot) {
         return this;

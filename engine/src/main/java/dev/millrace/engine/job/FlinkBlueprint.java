@@ -47,6 +47,11 @@ record FlinkBlueprint(FlinkPlan plan, StoredData data, Settings settings) implem
     }
 
     @Override
+    public Blueprint continuing(StoredJob job) {
+        return new FlinkBlueprint(plan.withStreams(job.origin().inputs().size()), data, settings);
+    }
+
+    @Override
     public Blueprint resuming(Snapshots.Snapshot snapshot) {
         List<String> uids = snapshot.operators().stream()
                 .flatMap(operator -> operator.getOperatorUid().stream())

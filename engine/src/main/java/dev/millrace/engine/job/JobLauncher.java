@@ -73,7 +73,8 @@ public final class JobLauncher implements AutoCloseable {
     }
 
     Blueprint plan(StoredJob job) {
-        return plan(JobRequest.unplanned(job.statement()), ZoneId.of(job.origin().zone()));
+        return plan(JobRequest.unplanned(job.statement()), ZoneId.of(job.origin().zone()))
+                .continuing(job);
     }
 
     /** Fixes all that must stay the same through a new job's restarts. It is not in the catalog yet. */

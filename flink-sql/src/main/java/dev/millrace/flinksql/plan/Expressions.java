@@ -6,12 +6,15 @@ import dev.millrace.expression.BatchFunction;
 import dev.millrace.expression.Expr;
 import dev.millrace.operator.flow.Flow;
 import dev.millrace.operator.window.WindowGrid;
-import dev.millrace.rowdata.Conversion;
 import dev.millrace.rowdata.FlinkTypes;
+import dev.millrace.rowdata.task.FieldColumns;
 import dev.millrace.rowdata.task.GeneratedColumns;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
@@ -31,8 +34,8 @@ import org.apache.flink.table.planner.calcite.FlinkTypeFactory;
 import org.apache.flink.table.planner.codegen.CalcCodeGenerator$;
 import org.apache.flink.table.planner.delegation.PlannerBase;
 import org.apache.flink.table.planner.plan.utils.RexLiteralUtil;
+import org.apache.flink.table.planner.utils.TableConfigUtils;
 import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeCasts;
@@ -41,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.collection.JavaConverters;
 
-/** Turns Flink's expressions into steps of flows. A column or a constant needs no code, and Flink generates the rest. */
+/** Turns Flink's expressions into steps of flows. What has no {@link Translation} runs as Flink's generated code. */
 record Expressions(PlannerBase planner, RexBuilder rex) {
     /** Functions that the job's clock answers. */
     private static final Set<String> CLOCK_READINGS =
@@ -59,28 +62,39 @@ record Expressions(PlannerBase planner, RexBuilder rex) {
 
     /** The column that an expression only passes on, if that is all that it does. */
     static OptionalInt columnOf(RexNode expression) {
-        if (expression instanceof RexInputRef column) {
-            return OptionalInt.of(column.getIndex());
-        }
+        return withoutIdleCasts(expression) instanceof RexInputRef column
+                ? OptionalInt.of(column.getIndex())
+                : OptionalInt.empty();
+    }
+
+    /** Takes off the outermost casts that change no value. */
+    static RexNode withoutIdleCasts(RexNode expression) {
         if (expression instanceof RexCall call && (call.isA(SqlKind.CAST) || call.isA(SqlKind.REINTERPRET))) {
             RexNode operand = call.getOperands().get(0);
             if (LogicalTypeCasts.supportsAvoidingCast(plain(Rels.type(operand)), plain(Rels.type(call)))
                     && Rels.type(operand).getTypeRoot() == Rels.type(call).getTypeRoot()) {
-                return columnOf(operand);
+                return withoutIdleCasts(operand);
             }
         }
-        return OptionalInt.empty();
+        return expression;
     }
 
     /** The steps of a calculation. Kinds, if the input has them, stay the last column. */
     Flow steps(List<LogicalType> input, boolean hasKinds, Calculation calculation, Flow next) {
-        Split split = split(input, hasKinds, calculation.outputs());
+        RexNode condition = calculation.condition();
+        int width = input.size() + (hasKinds ? 1 : 0);
+        NestedFields tested = new NestedFields(width);
+        Optional<Expr> translated = Optional.ofNullable(condition).flatMap(found -> translate(found, tested));
+        List<FieldColumns.Field> fields = translated.isPresent() ? tested.fields() : List.of();
+        Split split = split(input, hasKinds, width + fields.size(), calculation.outputs());
         Flow flow = project(split.outputs(), next);
         if (split.added() != null) {
             flow = new Flow.Apply(split.added(), flow);
         }
-        RexNode condition = calculation.condition();
-        return condition == null ? flow : Flow.Filter.of(condition(input, condition), 0, WindowGrid.FINITE, flow);
+        if (condition != null) {
+            flow = Flow.Filter.of(translated.orElseGet(() -> condition(input, condition)), 0, WindowGrid.FINITE, flow);
+        }
+        return fields.isEmpty() ? flow : new Flow.Apply(new FieldColumns(null, fields), flow);
     }
 
     static Flow project(List<Expr> outputs, Flow next) {
@@ -94,32 +108,41 @@ record Expressions(PlannerBase planner, RexBuilder rex) {
     }
 
     Split split(List<LogicalType> input, boolean hasKinds, List<RexNode> expressions) {
-        int width = input.size() + (hasKinds ? 1 : 0);
-        List<RexNode> computed = new ArrayList<>();
+        return split(input, hasKinds, input.size() + (hasKinds ? 1 : 0), expressions);
+    }
+
+    /** Generated columns come after the {@code width} that there are, and then the fields that other outputs read. */
+    private Split split(List<LogicalType> input, boolean hasKinds, int width, List<RexNode> expressions) {
+        List<RexNode> generated = new ArrayList<>();
+        Map<Integer, Integer> generatedColumns = new HashMap<>();
+        for (int output = 0; output < expressions.size(); output++) {
+            RexNode expression = expressions.get(output);
+            if (translate(expression, new NestedFields(width)).isEmpty()) {
+                if (!generated.contains(expression) || !RexUtil.isDeterministic(expression)) {
+                    generated.add(expression);
+                }
+                generatedColumns.put(output, width + generated.lastIndexOf(expression));
+            }
+        }
+        NestedFields read = new NestedFields(width + generated.size());
         List<Expr> outputs = new ArrayList<>();
         for (RexNode expression : expressions) {
-            LogicalType type = Rels.type(expression);
-            DataType held = FlinkTypes.heldAs(type);
-            OptionalInt column = columnOf(expression);
-            if (column.isPresent()) {
-                outputs.add(new Expr.Input(column.getAsInt(), held));
-            } else if (expression instanceof RexLiteral literal && (literal.isNull() || isPlainConstant(type))) {
-                outputs.add(new Expr.Literal(Conversion.of(type).toBox(valueOf(literal, type)), held));
-            } else {
-                if (!computed.contains(expression) || !RexUtil.isDeterministic(expression)) {
-                    computed.add(expression);
-                }
-                outputs.add(new Expr.Input(width + computed.lastIndexOf(expression), held));
-            }
+            Integer column = generatedColumns.get(outputs.size());
+            outputs.add(
+                    column == null
+                            ? translate(expression, read).orElseThrow()
+                            : new Expr.Input(column, FlinkTypes.heldAs(Rels.type(expression))));
         }
         if (hasKinds) {
             outputs.add(new Expr.Input(input.size(), Changes.TYPE));
         }
-        return new Split(computed.isEmpty() ? null : generate(input, computed), outputs);
+        BatchFunction added = generated.isEmpty() ? null : generate(input, generated);
+        return new Split(read.fields().isEmpty() ? added : new FieldColumns(added, read.fields()), outputs);
     }
 
+    /** Reads no column but the input's. */
     Expr condition(List<LogicalType> input, RexNode condition) {
-        return new Expr.Foreign(generate(input, List.of(condition)));
+        return translate(condition).orElseGet(() -> new Expr.Foreign(generate(input, List.of(condition))));
     }
 
     static @Nullable Object valueOf(RexLiteral literal, LogicalType type) {
@@ -155,19 +178,26 @@ record Expressions(PlannerBase planner, RexBuilder rex) {
     }
 
     BatchFunction generate(List<LogicalType> input, List<RexNode> expressions) {
+        NestedFields nested = new NestedFields(input.size());
+        List<RexNode> flat = nested.apply(expressions);
+        List<FieldColumns.Field> fields = nested.fields();
         RexShuttle clockAsColumn = new RexShuttle() {
             @Override
             public RexNode visitCall(RexCall call) {
                 boolean readsClock =
                         CLOCK_READINGS.contains(call.getOperator().getName().toUpperCase(Locale.ROOT))
                                 && Rels.type(call).is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
-                return readsClock ? column(input.size(), GeneratedColumns.CLOCK) : super.visitCall(call);
+                return readsClock ? column(input.size() + fields.size(), GeneratedColumns.CLOCK) : super.visitCall(call);
             }
         };
-        List<RexNode> generated = clockAsColumn.apply(expressions);
+        List<RexNode> generated = clockAsColumn.apply(flat);
         List<LogicalType> output = expressions.stream().map(Rels::type).toList();
         // Flink refuses to generate a mere copy of its input, which the clock alone would be. The last is never read.
-        LogicalType[] read = Stream.concat(input.stream(), Stream.of(GeneratedColumns.CLOCK, GeneratedColumns.CLOCK))
+        LogicalType[] read = Stream.of(
+                        input.stream(),
+                        fields.stream().map(FieldColumns.Field::type),
+                        Stream.of(GeneratedColumns.CLOCK, GeneratedColumns.CLOCK))
+                .flatMap(types -> types)
                 .toArray(LogicalType[]::new);
         return new GeneratedColumns(
                 CalcCodeGenerator$.MODULE$.generateFunction(
@@ -180,18 +210,21 @@ record Expressions(PlannerBase planner, RexBuilder rex) {
                         planner.getTableConfig(),
                         planner.getFlinkContext().getClassLoader()),
                 List.copyOf(input),
-                !generated.equals(expressions),
+                fields,
+                !generated.equals(flat),
                 output);
+    }
+
+    private Optional<Expr> translate(RexNode expression, NestedFields fields) {
+        return translate(expression.accept(fields));
+    }
+
+    private Optional<Expr> translate(RexNode expression) {
+        return Translation.of(expression, rex, TableConfigUtils.getLocalTimeZone(planner.getTableConfig()));
     }
 
     private FlinkTypeFactory typeFactory() {
         return (FlinkTypeFactory) rex.getTypeFactory();
-    }
-
-    private static boolean isPlainConstant(LogicalType type) {
-        return type.is(LogicalTypeFamily.NUMERIC)
-                || type.is(LogicalTypeRoot.BOOLEAN)
-                || type.is(LogicalTypeFamily.CHARACTER_STRING);
     }
 
     private static LogicalType plain(LogicalType type) {

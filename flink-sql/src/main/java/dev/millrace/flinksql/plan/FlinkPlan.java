@@ -60,9 +60,15 @@ public final class FlinkPlan {
         return Receiver.holdState(lowering.stages.receivers());
     }
 
+    /** The plan for a job that began with so many streams. Earlier releases read a table once for each use. */
+    public FlinkPlan withStreams(int count) {
+        return count == readings().size() ? this : new FlinkPlan(lowering.with(Repertoire.CHANGELOGS), names);
+    }
+
     /** The plan that fits a checkpoint whose operators have these uids: the newest that has all its guests. */
     public FlinkPlan resuming(List<String> uids) {
         return Stream.of(Repertoire.values())
+                .filter(lowering.repertoire::includes)
                 .sorted(Comparator.reverseOrder())
                 .map(lowering::with)
                 .filter(candidate -> candidate.guests.include(uids))

@@ -53,7 +53,7 @@ final class Lowering {
         onEventTime = JobTime.isEventTime(nodes, repertoire);
         Dimensions dimensions = new Dimensions(nodes);
         expressions = new Expressions(planner, roots.get(0).getCluster().getRexBuilder());
-        scans = new Scans(this, dimensions);
+        scans = new Scans(this, dimensions, new UsedFields(nodes));
         sinks = new Sinks(this);
         guests = new Guests(this);
         lookups = new Lookups(this);
@@ -109,6 +109,7 @@ final class Lowering {
                         .add(use.flow()));
         byWindow.forEach(
                 (window, flows) -> lower(rel, window, flows.size() == 1 ? flows.get(0) : new Flow.Fork(flows)));
+        scans.finish(rel);
     }
 
     private void lower(RelNode rel, Optional<WindowGrid> window, Flow next) {

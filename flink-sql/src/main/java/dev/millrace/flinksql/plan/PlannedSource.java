@@ -3,6 +3,7 @@ package dev.millrace.flinksql.plan;
 import dev.millrace.connector.flink.TableSource;
 import dev.millrace.operator.table.LookupTable;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -16,6 +17,8 @@ import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushD
 import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
 import org.apache.flink.table.connector.source.lookup.LookupFunctionProvider;
 import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
 
 /** A table's source as the planner sees it. It notes what the planner asks for, and Flink never runs it. */
 class PlannedSource
@@ -45,8 +48,16 @@ class PlannedSource
                 : new PlannedSource(connected, source, hasWatermark);
     }
 
-    TableSource.Scan scan() {
-        return source.scan(columns, metadata, limit);
+    /** {@code used} begins with the types of the columns that the planner asked for, as {@link UsedFields} has them. */
+    TableSource.Scan scan(List<LogicalType> used) {
+        Map<String, LogicalType> types = new HashMap<>();
+        for (int index = 0; index < columns.size(); index++) {
+            RowType.RowField column = connected.table().columns().getFields().get(columns.get(index));
+            if (column.getType() instanceof RowType) {
+                types.put(column.getName(), used.get(index));
+            }
+        }
+        return source.narrowed(types).scan(columns, metadata, limit);
     }
 
     /** {@code keys} are positions among the columns that the planner asked for. */

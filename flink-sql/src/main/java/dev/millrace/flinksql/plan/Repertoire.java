@@ -9,9 +9,11 @@ enum Repertoire {
     JOINS,
     SESSIONS,
     /** GROUP BY with no window, top-N, deduplication and upsert tables. Also LATERAL TABLE and UNNEST. */
-    CHANGELOGS;
+    CHANGELOGS,
+    /** One stream for the uses of a table that pick different columns. */
+    SHARED_SCANS;
 
-    static final Repertoire LATEST = CHANGELOGS;
+    static final Repertoire LATEST = SHARED_SCANS;
 
     boolean includes(Repertoire other) {
         return compareTo(other) >= 0;

@@ -6,7 +6,6 @@ import dev.millrace.connector.flink.TableSource;
 import dev.millrace.core.connect.Decoder;
 import dev.millrace.core.connect.Feed;
 import dev.millrace.core.type.DataType;
-import dev.millrace.core.value.Times;
 import dev.millrace.expression.BatchFunction;
 import dev.millrace.expression.EvaluationContext;
 import dev.millrace.expression.Expr;
@@ -20,11 +19,11 @@ import dev.millrace.rowdata.task.ComputingDecoder;
 import dev.millrace.rowdata.task.ConstantRows;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
@@ -42,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the streams of a job's source. It takes over a table's watermark, with the computed columns below it, where that
- * is the time less a constant.
+ * is the time less a constant. Uses of one scan that have the same time share a stream, so it is read and decoded once.
  */
 final class Scans {
     /** A scan, perhaps under computed columns and a watermark. {@code timeColumn} is negative if there is none. */
@@ -51,32 +50,65 @@ final class Scans {
             boolean dropsUpdateBefore,
             @Nullable Calculation computed,
             int timeColumn,
-            Duration delay) {}
+            Duration delay) {
+        List<RexNode> outputs() {
+            return computed != null
+                    ? computed.outputs()
+                    : List.copyOf(scan.getCluster().getRexBuilder().identityProjects(scan.getRowType()));
+        }
 
-    /** The source leaves out rows that are too late for all of a stream's windows, so other uses get their own. */
+        /** Over the scan's columns. */
+        @Nullable RexNode time() {
+            return timeColumn < 0 ? null : outputs().get(timeColumn);
+        }
+    }
+
+    /** A node that the source gives, and where its rows go. */
+    private record Branch(RelNode rel, List<Flow> flows) {}
+
+    /**
+     * What the branches of a stream have in common. The source leaves out rows that are too late for all of a stream's
+     * windows, and sorts the others by pane, so uses with no window get another stream.
+     */
+    private record Sharing(RelNode rows, @Nullable RexNode time, Duration delay, boolean windowed) {}
+
+    /** A stream whose uses are still being gathered. */
+    private static final class Uses {
+        private final RelNode rows;
+        private final List<Branch> branches = new ArrayList<>();
+        private final List<WindowGrid> windows = new ArrayList<>();
+        private boolean inOrder;
+
+        Uses(RelNode rows) {
+            this.rows = rows;
+        }
+    }
+
     private record Stream(
             Reading reading,
             int scannedColumns,
             @Nullable BatchFunction computed,
             @Nullable Expr time,
             String timeName,
-            UnaryOperator<Flow> start,
-            List<WindowGrid> windows,
-            List<Flow> flows) {}
+            Flow flow) {}
 
     private final Lowering lowering;
     private final Dimensions dimensions;
-    private final List<Stream> streams = new ArrayList<>();
-    private final IdentityHashMap<RelNode, Stream> windowed = new IdentityHashMap<>();
+    private final UsedFields usedFields;
+
+    /** In the order by which checkpoints know their streams. */
+    private final List<Uses> uses = new ArrayList<>();
+
+    private final Map<Sharing, Uses> shared = new HashMap<>();
+    private final IdentityHashMap<Uses, Stream> streams = new IdentityHashMap<>();
 
     /** The nodes below a sequence, and whether that runs on processing time. */
     private final IdentityHashMap<RelNode, Boolean> sequenced = new IdentityHashMap<>();
 
-    private final Set<Stream> inOrder = Rels.identitySet();
-
-    Scans(Lowering lowering, Dimensions dimensions) {
+    Scans(Lowering lowering, Dimensions dimensions, UsedFields usedFields) {
         this.lowering = lowering;
         this.dimensions = dimensions;
+        this.usedFields = usedFields;
     }
 
     static Optional<Leaf> leaf(RelNode rel) {
@@ -113,47 +145,59 @@ final class Scans {
         if (leaf.isEmpty() && !(rel instanceof StreamPhysicalValues)) {
             return false;
         }
-        Stream stream = window.isPresent() ? windowed.get(rel) : null;
-        if (stream == null) {
-            stream = leaf.map(found -> ofTable(rel, found)).orElseGet(() -> ofValues((StreamPhysicalValues) rel));
-            streams.add(stream);
+        RelNode rows = leaf.<RelNode>map(Leaf::scan).orElse(rel);
+        boolean inOrder = window.isEmpty() && sequenced.containsKey(rel);
+        Sharing sharing = leaf.isPresent() && !inOrder && lowering.repertoire.includes(Repertoire.SHARED_SCANS)
+                ? new Sharing(rows, leaf.get().time(), leaf.get().delay(), window.isPresent())
+                : new Sharing(rel, null, Duration.ZERO, window.isPresent());
+        Uses stream = shared.computeIfAbsent(sharing, unused -> new Uses(rows));
+        if (stream.branches.isEmpty()) {
+            uses.add(stream);
         }
-        if (window.isPresent()) {
-            windowed.put(rel, stream);
-            stream.windows().add(window.get());
-        } else if (sequenced.containsKey(rel)) {
-            inOrder.add(stream);
-            if (sequenced.get(rel)) {
-                stream.windows().add(SequenceStage.TICKS);
-            }
+        if (stream.branches.stream().noneMatch(branch -> branch.rel().equals(rel))) {
+            stream.branches.add(new Branch(rel, new ArrayList<>()));
         }
-        stream.flows().add(next);
+        // A node's uses are all lowered before the next node's.
+        stream.branches.get(stream.branches.size() - 1).flows().add(next);
+        window.ifPresent(stream.windows::add);
+        stream.inOrder = inOrder;
+        if (inOrder && sequenced.getOrDefault(rel, false)) {
+            stream.windows.add(SequenceStage.TICKS);
+        }
         return true;
     }
 
+    /** Makes the streams that read a node's rows, if any do. All the nodes above it have been lowered. */
+    void finish(RelNode rel) {
+        for (Uses stream : uses) {
+            if (stream.rows.equals(rel)) {
+                streams.put(
+                        stream,
+                        rel instanceof StreamPhysicalTableSourceScan scan
+                                ? ofTable(scan, stream.branches)
+                                : ofValues((StreamPhysicalValues) rel, stream.branches.get(0)));
+            }
+        }
+    }
+
     List<Reading> readings() {
-        return streams.stream().map(Stream::reading).toList();
+        return uses.stream().map(this::stream).map(Stream::reading).toList();
     }
 
     List<Flow> flows() {
-        return streams.stream()
-                .map(stream -> stream.start().apply(new Flow.Fork(stream.flows())))
-                .toList();
+        return uses.stream().map(this::stream).map(Stream::flow).toList();
     }
 
     List<WindowGrid> windows() {
-        return streams.stream()
-                .flatMap(stream -> stream.windows().stream())
-                .distinct()
-                .toList();
+        return uses.stream().flatMap(stream -> stream.windows.stream()).distinct().toList();
     }
 
     boolean hasEventTime() {
-        return streams.stream().anyMatch(stream -> stream.time() != null);
+        return streams.values().stream().anyMatch(stream -> stream.time() != null);
     }
 
     SourceStream toSource(int position, StreamAccess access, EvaluationContext context) {
-        Stream stream = streams.get(position);
+        Stream stream = stream(uses.get(position));
         Decoder.Factory decoder = stream.reading().scan().decoder();
         return new SourceStream(
                 stream.reading().name(),
@@ -161,49 +205,58 @@ final class Scans {
                 stream.computed() == null ? decoder : new ComputingDecoder(decoder, stream.computed(), context),
                 stream.time(),
                 stream.timeName(),
-                List.copyOf(stream.windows()),
+                List.copyOf(uses.get(position).windows),
                 stream.reading().updates() ? stream.scannedColumns() : SourceStream.NO_KINDS,
-                inOrder.contains(stream));
+                uses.get(position).inOrder);
     }
 
-    private Stream ofTable(RelNode rel, Leaf leaf) {
-        PlannedSource source = sourceOf(leaf.scan());
-        List<LogicalType> scanned = Rels.types(leaf.scan());
-        List<RexNode> outputs = leaf.computed() != null
-                ? leaf.computed().outputs()
-                : List.copyOf(
-                        lowering.expressions.rex().identityProjects(leaf.scan().getRowType()));
-        Expressions.Split split =
-                lowering.expressions.split(scanned, source.source.changes().hasKinds(), outputs);
+    private Stream stream(Uses gathered) {
+        return requireNonNull(streams.get(gathered));
+    }
+
+    private Stream ofTable(StreamPhysicalTableSourceScan scan, List<Branch> branches) {
+        PlannedSource source = sourceOf(scan);
+        boolean hasKinds = source.source.changes().hasKinds();
+        List<Leaf> leaves =
+                branches.stream().map(branch -> leaf(branch.rel()).orElseThrow()).toList();
+        Expressions.Split split = lowering.expressions.split(
+                Rels.types(scan),
+                hasKinds,
+                leaves.stream().flatMap(leaf -> leaf.outputs().stream()).toList());
+        List<Flow> flows = new ArrayList<>();
+        int first = 0;
+        for (Leaf leaf : leaves) {
+            int width = leaf.outputs().size();
+            List<Expr> outputs = new ArrayList<>(split.outputs().subList(first, first + width));
+            if (hasKinds) {
+                outputs.add(split.outputs().get(split.outputs().size() - 1));
+            }
+            Flow next = new Flow.Fork(branches.get(flows.size()).flows());
+            flows.add(Expressions.project(
+                    outputs, leaf.dropsUpdateBefore() ? Lowering.withoutUpdateBefore(width, next) : next));
+            first += width;
+        }
+        Leaf leaf = leaves.get(0);
         boolean timed = leaf.timeColumn() >= 0 && lowering.onEventTime;
-        String timeName = timed ? rel.getRowType().getFieldNames().get(leaf.timeColumn()) : "the message's timestamp";
-        boolean loadsFirst = dimensions.contains(leaf.scan());
+        String timeName = timed
+                ? branches.get(0).rel().getRowType().getFieldNames().get(leaf.timeColumn())
+                : "the message's timestamp";
+        boolean loadsFirst = dimensions.contains(scan);
+        List<LogicalType> used = usedFields.types(scan);
         lowering.stages.describeOurs("Source " + source.connected.table().name() + " ("
                 + source.connected.connector().identifier() + "; decodes "
-                + (scanned.isEmpty()
-                        ? "no column"
-                        : String.join(", ", leaf.scan().getRowType().getFieldNames()))
+                + (used.isEmpty() ? "no column" : String.join(", ", usedFields.names(scan)))
                 + (timed ? "; event time from " + timeName : "") + (loadsFirst ? "; loads first)" : ")"));
         return new Stream(
-                new Reading(
-                        source.connected,
-                        source.scan(),
-                        source.source.ends(),
-                        source.source.changes().hasKinds(),
-                        loadsFirst,
-                        leaf.delay()),
-                scanned.size(),
+                new Reading(source.connected, source.scan(used), source.source.ends(), hasKinds, loadsFirst, leaf.delay()),
+                used.size(),
                 split.added(),
                 timed ? millis(split.outputs().get(leaf.timeColumn())) : null,
                 timeName,
-                next -> Expressions.project(
-                        split.outputs(),
-                        leaf.dropsUpdateBefore() ? Lowering.withoutUpdateBefore(outputs.size(), next) : next),
-                new ArrayList<>(),
-                new ArrayList<>());
+                flows.size() == 1 ? flows.get(0) : new Flow.Fork(flows));
     }
 
-    private Stream ofValues(StreamPhysicalValues values) {
+    private Stream ofValues(StreamPhysicalValues values, Branch branch) {
         List<LogicalType> types = Rels.types(values);
         BatchBuilder rows = new BatchBuilder(types, false);
         for (List<RexLiteral> tuple : values.getTuples()) {
@@ -230,17 +283,12 @@ final class Scans {
                 null,
                 null,
                 "",
-                UnaryOperator.identity(),
-                new ArrayList<>(),
-                new ArrayList<>());
+                new Flow.Fork(branch.flows()));
     }
 
+    /** The epoch milliseconds of a timestamp. */
     static Expr millis(Expr time) {
-        Expr micros = time instanceof Expr.Input column
-                ? new Expr.Input(column.index(), DataType.BIGINT)
-                : new Expr.Literal(((Expr.Literal) time).value(), DataType.BIGINT);
-        return new Expr.Call(
-                "div", List.of(micros, new Expr.Literal(Times.MICROS_PER_MILLI, DataType.BIGINT)), DataType.BIGINT);
+        return new Expr.Call("$floor_millis", List.of(time), DataType.BIGINT);
     }
 
     static Optional<Duration> delay(RexNode watermark, int timeColumn) {

@@ -122,6 +122,22 @@ class LoweringTest {
     }
 
     @Test
+    void readsATableOnceForViewsThatPickDifferentFieldsUnlessTheJobBeganOtherwise() {
+        environment.executeSql("CREATE TABLE events (kind INT, shop ROW<id INT, name STRING, city STRING, opened TIMESTAMP(3)>,"
+                + " sale ROW<shop INT, note STRING, made TIMESTAMP(3)>, other STRING,"
+                + " ts AS CASE kind WHEN 0 THEN shop.opened ELSE sale.made END, WATERMARK FOR ts AS ts)"
+                + " WITH ('connector' = 'stream')");
+        FlinkPlan plan = plan("SELECT x.name, y.other FROM (SELECT e.shop.id, e.shop.name FROM events e WHERE kind = 0) x"
+                + " JOIN (SELECT e.sale.shop, other FROM events e WHERE kind = 1) y ON x.id = y.shop");
+
+        assertThat(plan.readings()).hasSize(1);
+        assertThat(plan.explain().get(0))
+                .contains("decodes kind, shop.id, shop.name, shop.opened, sale.shop, sale.made, other;");
+        assertThat(plan.withStreams(1).resuming(List.of()).readings()).hasSize(1);
+        assertThat(plan.withStreams(2).resuming(List.of()).readings()).hasSize(2);
+    }
+
+    @Test
     void takesTheDelayFromTheWatermark() {
         assertThat(plan("SELECT count(*) FROM $a GROUP BY window_start, window_end")
                         .readings())

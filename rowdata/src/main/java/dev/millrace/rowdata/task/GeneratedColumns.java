@@ -15,8 +15,8 @@ import dev.millrace.expression.EvaluationContext;
 import dev.millrace.rowdata.BatchBuilder;
 import dev.millrace.rowdata.BatchRow;
 import dev.millrace.rowdata.FlinkTypes;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.runtime.generated.GeneratedFunction;
@@ -30,11 +30,13 @@ import org.jspecify.annotations.Nullable;
  * code throws is set aside, and gets NULLs.
  *
  * @param input the first columns of each batch
+ * @param fields fields of those, which the code reads as further columns
  * @param readsClock whether the code reads one more column after those, of type {@link #CLOCK}
  */
 public record GeneratedColumns(
         GeneratedFunction<FlatMapFunction<RowData, RowData>> code,
         List<LogicalType> input,
+        List<FieldColumns.Field> fields,
         boolean readsClock,
         List<LogicalType> output)
         implements BatchFunction {
@@ -56,13 +58,18 @@ public record GeneratedColumns(
         Evaluation(FlatMapFunction<RowData, RowData> function, JobClock clock) {
             this.function = function;
             this.clock = clock;
-            view = new BatchRow(
-                    readsClock ? Stream.concat(input.stream(), Stream.of(CLOCK)).toList() : input);
+            List<LogicalType> read = new ArrayList<>(input);
+            fields.forEach(field -> read.add(field.type()));
+            if (readsClock) {
+                read.add(CLOCK);
+            }
+            view = new BatchRow(read);
         }
 
         @Override
         public Batch apply(Batch rows, Findings findings) {
-            Batch read = new Batch(rows.columns().subList(0, input.size()), rows.size());
+            Batch read = new Batch(rows.columns().subList(0, input.size()), rows.size())
+                    .beside(FieldColumns.of(rows, fields));
             long micros = clock.epochMillis() * Times.MICROS_PER_MILLI;
             view.load(readsClock ? read.beside(List.of(Vector.repeat(Storage.LONG, micros, rows.size()))) : read);
             boolean someRemoved = findings.removedCount() > 0;
