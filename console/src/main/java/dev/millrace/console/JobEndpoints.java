@@ -2,7 +2,6 @@ package dev.millrace.console;
 
 import dev.millrace.catalog.Application;
 import dev.millrace.console.http.Call;
-import dev.millrace.console.status.JobView;
 import dev.millrace.console.status.Metrics;
 import dev.millrace.console.status.SharedStatus;
 import dev.millrace.engine.JobBoard;
@@ -32,7 +31,7 @@ final class JobEndpoints {
         // A job that fails is no reason to restart the server, so this asks nothing of jobs.
         api.forAnyone("GET /health", call -> Map.of("status", "ok"));
         api.forUsers("GET /metrics", (call, user) -> Metrics.of(status.get(), clients));
-        api.forUsers("GET /api/jobs", (call, user) -> JobView.of(status.get()));
+        api.forUsers("GET /api/jobs", (call, user) -> status.get().json());
         api.forWriters("POST /api/jobs/start", (call, user) -> act(call, board::start));
         api.forWriters("POST /api/jobs/stop", (call, user) -> act(call, board::stop));
     }

@@ -14,7 +14,12 @@ public record Reply(int status, String type, byte[] body) {
             + " img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
             + " require-trusted-types-for 'script'; trusted-types 'none'";
 
-    static Reply json(int status, Object value) {
+    /** A value as JSON. */
+    public static Reply ok(Object value) {
+        return json(HttpStatus.OK_200, value);
+    }
+
+    private static Reply json(int status, Object value) {
         return new Reply(status, "application/json", Json.write(value));
     }
 

@@ -79,7 +79,7 @@ public final class Router extends Handler.Abstract {
                     .orElseThrow(() -> Refusal.missing(method + " " + path));
         }
         Object answer = endpoint.apply(call);
-        return answer instanceof Reply reply ? reply : Reply.json(HttpStatus.OK_200, answer);
+        return answer instanceof Reply reply ? reply : Reply.ok(answer);
     }
 
     private static int statusOf(SqlState state) {

@@ -4,6 +4,7 @@ import dev.millrace.engine.job.StateReport;
 import dev.millrace.engine.status.JobStatus;
 import dev.millrace.engine.status.LiveGraph;
 import dev.millrace.engine.status.Reason;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,10 +41,8 @@ public record JobView(
 
     public record Checkpoint(long number, long completedAt, long tookMillis, long bytes) {}
 
-    public static All of(SharedStatus.Snapshot snapshot) {
-        return new All(
-                snapshot.takenAt().toEpochMilli(),
-                snapshot.jobs().stream().map(JobView::of).toList());
+    static All of(Instant takenAt, List<JobStatus> jobs) {
+        return new All(takenAt.toEpochMilli(), jobs.stream().map(JobView::of).toList());
     }
 
     private static JobView of(JobStatus job) {

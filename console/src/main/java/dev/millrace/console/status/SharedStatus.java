@@ -1,5 +1,6 @@
 package dev.millrace.console.status;
 
+import dev.millrace.console.http.Reply;
 import dev.millrace.engine.cluster.FlinkFailures;
 import dev.millrace.engine.status.JobStatus;
 import java.time.Duration;
@@ -11,16 +12,19 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The status of all jobs, taken at most once a second however many ask, and not at all while nobody does. A job that is
- * slow to answer, as it is while it stops, leaves viewers with the last status and its time. Any thread may call it.
+ * The status of all jobs, taken at most every two seconds however many ask, and not at all while nobody does. A job that
+ * is slow to answer, as it is while it stops, leaves viewers with the last status and its time. Any thread may call it.
  */
 public final class SharedStatus {
+    /** Tasks report no more often. */
+    private static final int SHORTEST_PAUSE_SECONDS = 2;
+
     private static final int JOBS_A_SECOND = 10;
     private static final int LONGEST_PAUSE_SECONDS = 10;
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
-    /** The jobs at one moment. */
-    public record Snapshot(Instant takenAt, List<JobStatus> jobs) {}
+    /** The jobs at one moment, and the API's answer that tells of them, which is written once for all viewers. */
+    public record Snapshot(Instant takenAt, List<JobStatus> jobs, Reply json) {}
 
     private final Supplier<List<JobStatus>> source;
     private volatile @Nullable Snapshot latest;
@@ -60,7 +64,9 @@ public final class SharedStatus {
     }
 
     private Snapshot take() {
-        Snapshot taken = new Snapshot(Instant.now(), source.get());
+        Instant now = Instant.now();
+        List<JobStatus> jobs = source.get();
+        Snapshot taken = new Snapshot(now, jobs, Reply.ok(JobView.of(now, jobs)));
         latest = taken;
         return taken;
     }
@@ -71,6 +77,6 @@ public final class SharedStatus {
         long running = last == null
                 ? 0
                 : last.jobs().stream().filter(job -> job.figures() != null).count();
-        return TimeUnit.SECONDS.toNanos(Math.min(1 + running / JOBS_A_SECOND, LONGEST_PAUSE_SECONDS));
+        return TimeUnit.SECONDS.toNanos(Math.min(SHORTEST_PAUSE_SECONDS + running / JOBS_A_SECOND, LONGEST_PAUSE_SECONDS));
     }
 }
