@@ -1,6 +1,8 @@
 package dev.millrace.benchmarks;
 
 import dev.millrace.benchmarks.function.FunctionBench;
+import dev.millrace.benchmarks.interfaces.InterfacesBench;
+import dev.millrace.benchmarks.server.ConsoleBench;
 import dev.millrace.benchmarks.server.JdbcBench;
 import dev.millrace.core.error.MillraceException;
 import java.io.IOException;
@@ -27,7 +29,7 @@ import picocli.CommandLine.TypeConversionException;
 @Command(
         name = "millrace bench",
         sortOptions = false,
-        subcommands = {FunctionBench.class, JdbcBench.class},
+        subcommands = {FunctionBench.class, JdbcBench.class, ConsoleBench.class, InterfacesBench.class},
         description = "Runs each workload on Millrace and on tuned Flink SQL, and compares their speed and output.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class BenchCommand implements Callable<Integer> {

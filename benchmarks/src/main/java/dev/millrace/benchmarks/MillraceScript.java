@@ -39,7 +39,7 @@ public final class MillraceScript {
         return stream(name, columns, "", topic, brokers);
     }
 
-    private static String stream(String name, String columns, String format, String topic, String brokers) {
+    public static String stream(String name, String columns, String format, String topic, String brokers) {
         return "CREATE STREAM %s (%s)%s TBLPROPERTIES ('topic'='%s', 'kafka.broker.list'='%s')"
                 .formatted(name, columns, format, topic, brokers);
     }

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
@@ -98,6 +99,11 @@ public final class BenchServer implements AutoCloseable {
         return requireNonNull(process).toHandle();
     }
 
+    /** What the server's process has used so far. */
+    public Duration cpuTime() {
+        return process().info().totalCpuDuration().orElseThrow();
+    }
+
     @Override
     public void close() {
         if (process != null) {
@@ -106,7 +112,8 @@ public final class BenchServer implements AutoCloseable {
         FileTrees.delete(home);
     }
 
-    private ProcessBuilder launcher(String... arguments) {
+    /** {@code ./millrace} with these arguments. */
+    public ProcessBuilder launcher(String... arguments) {
         return new ProcessBuilder(
                 Stream.concat(Stream.of(root.resolve("millrace").toString()), Stream.of(arguments))
                         .toList());

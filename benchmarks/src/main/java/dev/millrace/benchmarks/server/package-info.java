@@ -1,4 +1,4 @@
-/** Measures {@code millrace server} as a JDBC client meets it. */
+/** Measures {@code millrace server} as a JDBC client and the console meet it. */
 @NullMarked
 package dev.millrace.benchmarks.server;
 
