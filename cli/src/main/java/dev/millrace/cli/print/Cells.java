@@ -18,8 +18,15 @@ public final class Cells {
 
     /** Spells out control characters, and those that reorder text or break a line. */
     public static String harmless(String text) {
-        StringBuilder shown = new StringBuilder(text.length());
-        for (int i = 0; i < text.length(); i++) {
+        int plain = 0;
+        while (plain < text.length() && !steersTerminal(text.charAt(plain))) {
+            plain++;
+        }
+        if (plain == text.length()) {
+            return text;
+        }
+        StringBuilder shown = new StringBuilder(text.length()).append(text, 0, plain);
+        for (int i = plain; i < text.length(); i++) {
             char character = text.charAt(i);
             switch (character) {
                 case '\n' -> shown.append("\\n");

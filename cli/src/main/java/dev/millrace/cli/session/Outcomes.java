@@ -1,15 +1,15 @@
 package dev.millrace.cli.session;
 
-import dev.millrace.cli.Console;
 import dev.millrace.cli.session.Event.Mark;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.engine.Outcome;
 import dev.millrace.engine.Result;
+import dev.millrace.engine.client.JobNotices;
 import dev.millrace.engine.concurrent.Cancellation;
 import dev.millrace.engine.job.Job;
-import dev.millrace.engine.job.ProblemCounts;
 import dev.millrace.engine.job.StreamingQuery;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,17 +17,17 @@ import java.util.function.Consumer;
 
 /** Turns what statements give into events: rows, notices, and news of jobs and their problem rows. */
 public final class Outcomes {
-    private final String howToSeeProblems;
+    private final JobNotices notices;
     private final Map<String, Job> startedJobs = new ConcurrentHashMap<>();
 
     /** The query for problem rows follows the advice. */
     public Outcomes(String howToSeeProblems) {
-        this.howToSeeProblems = howToSeeProblems;
+        notices = new JobNotices(howToSeeProblems);
     }
 
     /** Returns once all the rows are given, which for a SELECT on streams may be never. */
     public void give(Outcome outcome, Consumer<Event> events) {
-        outcome.notices().forEach(notice -> events.accept(new Event.Notice(notice)));
+        tell(notices.of(outcome), events);
         Result result = outcome.result();
         if (result instanceof Result.Rows rows) {
             Cancellation cancellation = Cancellation.ofStatement();
@@ -41,19 +41,19 @@ public final class Outcomes {
             follow(running.query(), events);
         } else if (result instanceof Result.Started started) {
             startedJobs.put(started.job().id(), started.job());
-            if (outcome.notices().isEmpty()) {
-                events.accept(new Event.Notice("Started job " + started.job().label() + "."));
-            }
             events.accept(Mark.READING);
         } else if (result instanceof Result.Ended ended) {
-            ended.jobs().forEach(job -> tellProblems(job, events));
+            ended.jobs().forEach(job -> startedJobs.remove(job.id()));
         }
         events.accept(Mark.END_OF_STATEMENT);
     }
 
     /** For the jobs that started and that no statement ended. */
     void tellRemainingProblems(Consumer<Event> events) {
-        startedJobs.values().forEach(job -> tellProblems(job, events));
+        for (Job job : startedJobs.values()) {
+            startedJobs.remove(job.id());
+            tell(notices.atEnd(job), events);
+        }
     }
 
     /** To cancel it is the usual way to end such a result, so that ends it in good order. */
@@ -73,7 +73,7 @@ public final class Outcomes {
             }
             events.accept(Mark.END_OF_ROWS);
         }
-        tellProblems("The SELECT", query.problems(), events);
+        tell(notices.atEnd(query), events);
         cancellation.requireNotCancelled();
     }
 
@@ -88,30 +88,7 @@ public final class Outcomes {
         }
     }
 
-    private void tellProblems(Job job, Consumer<Event> events) {
-        startedJobs.remove(job.id());
-        job.uncleanStop()
-                .ifPresent(
-                        cause -> events.accept(
-                                new Event.Notice(
-                                        "Job " + job.label() + " stopped without a last checkpoint: " + cause
-                                                + "\n  Run it again to resume from the one before. Until then, Hive and Spark do not see its latest rows.")));
-        tellProblems("Job " + job.label(), job.problems(), events);
-    }
-
-    private void tellProblems(String reader, ProblemCounts problems, Consumer<Event> events) {
-        if (problems.rowsWithExtraFields() > 0) {
-            events.accept(new Event.Notice(
-                    reader + " ignored extra fields in " + Console.count(problems.rowsWithExtraFields(), "row") + "."));
-        }
-        if (problems.byKind().isEmpty()) {
-            return;
-        }
-        long total =
-                problems.byKind().values().stream().mapToLong(Long::longValue).sum();
-        String first = problems.first().isEmpty() ? "" : "\n  The first is in " + String.join("\n    ", problems.first());
-        events.accept(new Event.Notice(
-                reader + " had a problem with " + Console.count(total, "row") + ": " + problems.describeKinds() + "."
-                        + first + "\n  To see why, " + howToSeeProblems + ": SELECT * FROM system.stream_errors"));
+    private static void tell(List<String> texts, Consumer<Event> events) {
+        texts.forEach(text -> events.accept(new Event.Notice(text)));
     }
 }

@@ -1,22 +1,17 @@
 package dev.millrace.console.query;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.Changes;
 import dev.millrace.core.type.DataType;
 import dev.millrace.core.value.Text;
 import dev.millrace.core.value.ValueText;
 import dev.millrace.engine.client.Event;
+import dev.millrace.engine.client.PresentRows;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,15 +25,13 @@ final class KeptRows {
 
     private final Event.Columns shape;
     private final int limit;
-    /** By place. */
-    private final NavigableMap<Long, List<@Nullable String>> rows = new TreeMap<>();
-    /** Of an updating result: where the copies of each row are. */
-    private final Map<List<@Nullable String>, Deque<Long>> places = new HashMap<>();
-    /** The place of the old row of an update whose new row comes next. */
-    private @Nullable Long vacant;
+    private final PresentRows<List<@Nullable String>> rows = new PresentRows<>();
+    /** Of an endless result. Most of its rows are never looked at, so they become text only once they are. */
+    private final Deque<Batch> unseen = new ArrayDeque<>();
 
+    private long unseenRows;
+    private long unseenBytes;
     private long total;
-    private long lastPlace;
     private long characters;
 
     KeptRows(Event.Columns shape, int limit) {
@@ -53,76 +46,73 @@ final class KeptRows {
     void add(Batch batch) {
         if (shape.updating()) {
             long[] kinds = Changes.kinds(batch);
-            IntStream.range(0, batch.size()).forEach(row -> apply(kinds[row], textOf(batch, row)));
+            IntStream.range(0, batch.size()).forEach(row -> apply(kinds[row], textOf(batch, row), hasRoom()));
+            total = rows.count();
             return;
         }
         total += batch.size();
         if (shape.endless()) {
-            for (int row = Math.max(0, batch.size() - limit); row < batch.size(); row++) {
-                put(++lastPlace, textOf(batch, row));
-                while (rows.size() > limit || (characters > MAX_CHARACTERS && rows.size() > 1)) {
-                    remove(rows.firstKey());
-                }
-            }
+            addUnseen(batch);
         } else {
             for (int row = 0; row < batch.size() && hasRoom(); row++) {
-                put(++lastPlace, textOf(batch, row));
+                apply(Changes.INSERT, textOf(batch, row), true);
             }
         }
     }
 
     boolean wantsNoMore() {
-        return !shape.updating() && !shape.endless() && total > rows.size();
+        return !shape.updating() && !shape.endless() && total > rows.kept().size();
     }
 
     ResultView view() {
+        takeUnseen();
         return new ResultView(
                 shape.columns().stream()
                         .map(column -> new ResultView.Heading(
                                 column.name(), column.type().toString()))
                         .toList(),
-                List.copyOf(rows.values()),
+                List.copyOf(rows.kept().values()),
                 total,
-                total > rows.size(),
+                total > rows.kept().size(),
                 shape.updating(),
                 shape.endless());
     }
 
-    /** A row for which there was no room is only counted, and so is its withdrawal. */
-    private void apply(long kind, List<@Nullable String> row) {
-        Long place = kind == Changes.UPDATE_AFTER ? vacant : null;
-        vacant = null;
-        if (Changes.withdraws(kind)) {
-            total--;
-            Deque<Long> copies = places.get(row);
-            if (copies != null) {
-                vacant = copies.removeLast();
-                remove(vacant);
-                if (copies.isEmpty()) {
-                    places.remove(row);
-                }
-            }
-        } else {
-            total++;
-            if (hasRoom()) {
-                long chosen = place != null ? place : ++lastPlace;
-                put(chosen, row);
-                places.computeIfAbsent(row, unused -> new ArrayDeque<>()).add(chosen);
-            }
+    private void addUnseen(Batch batch) {
+        unseen.add(batch);
+        unseenRows += batch.size();
+        unseenBytes += batch.byteSize();
+        while (unseenRows - unseen.getFirst().size() >= limit) {
+            Batch overtaken = unseen.removeFirst();
+            unseenRows -= overtaken.size();
+            unseenBytes -= overtaken.byteSize();
+        }
+        if (unseenBytes > MAX_CHARACTERS) {
+            takeUnseen();
         }
     }
 
+    private void takeUnseen() {
+        for (Batch batch : unseen) {
+            for (int row = (int) Math.max(0, unseenRows - limit); row < batch.size(); row++) {
+                apply(Changes.INSERT, textOf(batch, row), true);
+                while (rows.kept().size() > limit || (characters > MAX_CHARACTERS && rows.kept().size() > 1)) {
+                    characters -= lengthOf(rows.kept().firstEntry().getValue());
+                    rows.dropFirst();
+                }
+            }
+            unseenRows -= batch.size();
+        }
+        unseen.clear();
+        unseenBytes = 0;
+    }
+
+    private void apply(long kind, List<@Nullable String> row, boolean hasRoom) {
+        characters += rows.apply(kind, row, hasRoom) * lengthOf(row);
+    }
+
     private boolean hasRoom() {
-        return rows.size() < limit && characters < MAX_CHARACTERS;
-    }
-
-    private void put(long place, List<@Nullable String> row) {
-        rows.put(place, row);
-        characters += lengthOf(row);
-    }
-
-    private void remove(long place) {
-        characters -= lengthOf(requireNonNull(rows.remove(place)));
+        return rows.kept().size() < limit && characters < MAX_CHARACTERS;
     }
 
     private List<@Nullable String> textOf(Batch batch, int row) {

@@ -48,6 +48,26 @@ class KeptRowsTest {
     }
 
     @Test
+    void anEndlessResultShowsItsLatestRowsHoweverSeldomItIsLookedAt() {
+        Random random = new Random(1);
+        KeptRows rows = kept(false, 20);
+        List<String> all = new ArrayList<>();
+        for (int step = 0; step < 300; step++) {
+            List<String> more = random.ints(1 + random.nextInt(1 + step % 30), 0, 50)
+                    .mapToObj(Integer::toString)
+                    .toList();
+            all.addAll(more);
+            rows.add(Batch.ofRows(
+                    List.of(DataType.STRING),
+                    more.stream().map(value -> List.of(Text.of(value))).toList()));
+            if (random.nextInt(4) == 0) {
+                assertThat(values(rows)).isEqualTo(all.subList(Math.max(0, all.size() - 20), all.size()));
+                assertThat(rows.view().total()).isEqualTo(all.size());
+            }
+        }
+    }
+
+    @Test
     void longValuesAreCutAndTheLatestRowsFitInBoundedMemory() {
         KeptRows rows = kept(false, 10_000);
         for (int row = 0; row < 1000; row++) {

@@ -14,7 +14,6 @@ import dev.millrace.engine.Session;
 import dev.millrace.engine.cluster.FlinkFailures;
 import dev.millrace.engine.cluster.Polling;
 import dev.millrace.engine.concurrent.Cancellation;
-import dev.millrace.engine.job.ProblemCounts;
 import dev.millrace.engine.job.StreamingQuery;
 import dev.millrace.engine.setting.ServerKeys;
 import dev.millrace.engine.setting.SettingKeys;
@@ -43,6 +42,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Execution implements AutoCloseable {
+    private static final JobNotices NOTICES = new JobNotices("run");
+
     private final UUID id = UUID.randomUUID();
     private final Script script;
     private final Semaphore streamingQueries;
@@ -211,17 +212,13 @@ public final class Execution implements AutoCloseable {
     }
 
     private void give(Outcome outcome, boolean last) {
-        outcome.notices().forEach(this::tell);
+        NOTICES.of(outcome).forEach(this::tell);
         Result result = outcome.result();
         if (result instanceof Result.Rows rows) {
             events.add(new Event.Columns(outcome.statement(), rows.columns(), false, false, last));
             cancellation.perform(() -> rows.forEachBatch(batch -> give(batch, last)));
         } else if (result instanceof Result.Streaming running) {
             follow(running.query(), outcome.statement(), last);
-        } else if (result instanceof Result.Started started && outcome.notices().isEmpty()) {
-            tell("Started job " + started.job().label() + ".");
-        } else if (result instanceof Result.Ended jobs) {
-            jobs.jobs().forEach(job -> tellProblems("Job " + job.label(), job.problems()));
         }
         events.add(new Event.Done(outcome.statement(), result));
     }
@@ -247,7 +244,7 @@ public final class Execution implements AutoCloseable {
                 streamingQueries.release();
             }
         }
-        tellProblems("The SELECT", query.problems());
+        NOTICES.atEnd(query).forEach(this::tell);
     }
 
     /**
@@ -271,13 +268,6 @@ public final class Execution implements AutoCloseable {
                 throw interrupted(e);
             }
         });
-    }
-
-    private void tellProblems(String reader, ProblemCounts problems) {
-        if (!problems.byKind().isEmpty()) {
-            tell(reader + " had a problem with some rows: " + problems.describeKinds()
-                    + ". To see why, run: SELECT * FROM system.stream_errors");
-        }
     }
 
     private void tell(String notice) {
