@@ -23,6 +23,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
@@ -62,6 +63,12 @@ class ColumnarTest {
                 .isEqualTo(written.stream()
                         .map(row -> Arrays.asList(row.get(14), row.get(4)))
                         .toList());
+        for (int column : IntStream.range(0, written.get(0).size()).toArray()) {
+            assertThat(table.scan(List.of(column), ZoneOffset.UTC))
+                    .isEqualTo(written.stream()
+                            .map(row -> Collections.singletonList(row.get(column)))
+                            .toList());
+        }
         assertThat(table.scan(List.of(), ZoneOffset.UTC)).hasSameSizeAs(written);
     }
 

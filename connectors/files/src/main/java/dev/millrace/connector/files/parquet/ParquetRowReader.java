@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
@@ -34,7 +35,9 @@ final class ParquetRowReader implements Columnar.Reader {
     private final PrimitiveFields primitives;
     private MessageType selected;
     private List<Column> columns = List.of();
-    private @Nullable RecordReader<List<?>> rowGroup;
+    /** Gives so many more rows. */
+    private @Nullable IntFunction<Batch> rowGroup;
+
     private long rowsLeftInGroup;
 
     ParquetRowReader(FileStore.Input file, ZoneId zone) throws IOException {
@@ -74,11 +77,7 @@ final class ParquetRowReader implements Columnar.Reader {
         }
         int size = (int) Math.min(rowsLeftInGroup, Batch.PREFERRED_SIZE);
         rowsLeftInGroup -= size;
-        List<List<?>> rows = new ArrayList<>(size);
-        while (rows.size() < size) {
-            rows.add(requireNonNull(rowGroup).read());
-        }
-        return Batch.ofRows(columns.stream().map(Column::type).toList(), rows);
+        return requireNonNull(rowGroup).apply(size);
     }
 
     @Override
@@ -92,10 +91,24 @@ final class ParquetRowReader implements Columnar.Reader {
             return false;
         }
         rowsLeftInGroup = pages.getRowCount();
-        rowGroup = new ColumnIOFactory(reader.getFileMetaData().getCreatedBy())
-                .getColumnIO(selected)
-                .getRecordReader(pages, new Rows(FieldReader.struct(selected, primitives)));
+        String createdBy = reader.getFileMetaData().getCreatedBy();
+        if (FlatColumns.canRead(selected)) {
+            rowGroup = new FlatColumns(selected, primitives, pages, createdBy)::next;
+        } else {
+            RecordReader<List<?>> records = new ColumnIOFactory(createdBy)
+                    .getColumnIO(selected)
+                    .getRecordReader(pages, new Rows(FieldReader.struct(selected, primitives)));
+            rowGroup = size -> assemble(records, size);
+        }
         return true;
+    }
+
+    private Batch assemble(RecordReader<List<?>> records, int size) {
+        List<List<?>> rows = new ArrayList<>(size);
+        while (rows.size() < size) {
+            rows.add(records.read());
+        }
+        return Batch.ofRows(columns.stream().map(Column::type).toList(), rows);
     }
 
     private MessageType project(List<Integer> indexes) {
