@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.util.stream.IntStream;
 
 /** Reads the files that a user names. The name {@code -} stands for standard input. */
-final class InputFiles {
+public final class InputFiles {
     static final Path STANDARD_INPUT = Path.of("-");
 
     private static final int MAX_SCRIPT_MEGABYTES = 64;
@@ -29,7 +29,7 @@ final class InputFiles {
     }
 
     /** A script in UTF-8. */
-    static Script script(Path file) {
+    public static Script script(Path file) {
         ByteBuffer bytes;
         try (InputStream in = open(file)) {
             bytes = ByteBuffer.wrap(in.readNBytes(MAX_SCRIPT_MEGABYTES << 20));

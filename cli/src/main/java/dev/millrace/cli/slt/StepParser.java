@@ -2,9 +2,11 @@ package dev.millrace.cli.slt;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.cli.InputFiles;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
 import dev.millrace.core.error.Span;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -77,6 +79,11 @@ final class StepParser {
                         ? new Step.StatementOk(header, sql)
                         : new Step.StatementError(header, sql, Objects.toString(form.group(2), ""));
             }
+            case "source" -> {
+                String file = match(header, "(.+)", "source FILE").group(1);
+                requireNone(body, keyword);
+                yield new Step.StatementOk(header, sourced(header, file));
+            }
             case "query" -> {
                 Matcher form =
                         match(header, "(?:(?-i:[A-Z?]+)\\b ?)??(?:(rowsort)|nosort)?", "query [TYPES] [rowsort]");
@@ -140,8 +147,8 @@ final class StepParser {
                 throw new MillraceException(
                         header,
                         "unknown record \"" + keyword + "\"",
-                        "A record begins with statement, query, topic, produce, advance, watch, expect, restart or crash."
-                                + " A blank line ends it, also in the middle of SQL.");
+                        "A record begins with statement, source, query, topic, produce, advance, watch, expect, restart"
+                                + " or crash. A blank line ends it, also in the middle of SQL.");
         };
     }
 
@@ -162,6 +169,15 @@ final class StepParser {
             throw new MillraceException(header, "this record has no SQL", "Put it on the next line.");
         }
         return new Script(script.name(), "\n".repeat(lineNumber) + String.join("\n", texts(body)));
+    }
+
+    /** A relative name begins at the script's directory, so that the test runs from anywhere. */
+    private Script sourced(Span header, String file) {
+        try {
+            return InputFiles.script(Path.of(script.name()).resolveSibling(file));
+        } catch (MillraceException e) {
+            throw e.at(header);
+        }
     }
 
     private static List<String> rows(Span header, List<Span> body) {

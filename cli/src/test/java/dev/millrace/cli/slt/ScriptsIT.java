@@ -68,6 +68,7 @@ class ScriptsIT {
             statement error missing/SELECT 'missing'                     > t.slt:1:1: the statement should have failed
             statement error pelican/SELECT 'pelican' FROM missing        > t.slt:1:1: the statement failed, but its message lacks
             watch w/SELECT 1                                             > t.slt:1:1: this record needs one SELECT on streams
+            //source missing.sql                                         > t.slt:3:1: cannot read missing.sql
             produce t partition 1/x                                      > t.slt:1:1: topic t
             """)
     void failsAtTheRightLine(String lines, String report) {
