@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TimeZone;
 import java.util.TreeMap;
+import java.util.stream.StreamSupport;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
@@ -116,6 +117,15 @@ public final class FlinkKeys {
 
     static boolean isKnown(String key) {
         return OPTIONS.containsKey(key);
+    }
+
+    /** The present name of a key that an earlier Flink had. */
+    static Optional<String> successorOf(String key) {
+        return OPTIONS.values().stream()
+                .filter(option -> StreamSupport.stream(option.fallbackKeys().spliterator(), false)
+                        .anyMatch(older -> older.getKey().equals(key)))
+                .map(ConfigOption::key)
+                .findFirst();
     }
 
     static Optional<String> check(String key, String value) {

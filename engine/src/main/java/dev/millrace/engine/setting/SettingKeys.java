@@ -171,7 +171,9 @@ public final class SettingKeys {
                         ServerKeys.ALL.stream().map(Setting::key).toList())
                 .flatMap(Collection::stream)
                 .toList();
-        return Optional.of(unknown("setting", key, known));
+        return Optional.of(FlinkKeys.successorOf(key)
+                .map(successor -> key + " has no effect: Flink now calls it " + successor + ".")
+                .orElseGet(() -> unknown("setting", key, known)));
     }
 
     /** Those that SET acts on. */
