@@ -1,5 +1,6 @@
 package dev.millrace.benchmarks;
 
+import dev.millrace.benchmarks.chart.ChartCommand;
 import dev.millrace.benchmarks.function.FunctionBench;
 import dev.millrace.benchmarks.interfaces.InterfacesBench;
 import dev.millrace.benchmarks.server.ConsoleBench;
@@ -29,7 +30,7 @@ import picocli.CommandLine.TypeConversionException;
 @Command(
         name = "millrace bench",
         sortOptions = false,
-        subcommands = {FunctionBench.class, JdbcBench.class, ConsoleBench.class, InterfacesBench.class},
+        subcommands = {FunctionBench.class, JdbcBench.class, ChartCommand.class, ConsoleBench.class, InterfacesBench.class},
         description = "Runs each workload on Millrace and on tuned Flink SQL, and compares their speed and output.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class BenchCommand implements Callable<Integer> {
