@@ -30,7 +30,13 @@ import picocli.CommandLine.TypeConversionException;
 @Command(
         name = "millrace bench",
         sortOptions = false,
-        subcommands = {FunctionBench.class, JdbcBench.class, ChartCommand.class, ConsoleBench.class, InterfacesBench.class},
+        subcommands = {
+            FunctionBench.class,
+            JdbcBench.class,
+            ConsoleBench.class,
+            InterfacesBench.class,
+            ChartCommand.class
+        },
         description = "Runs each workload on Millrace and on tuned Flink SQL, and compares their speed and output.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class BenchCommand implements Callable<Integer> {
