@@ -23,6 +23,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -89,9 +90,10 @@ record Namespace(Catalog catalog, SessionState state, StoredData data) implement
     }
 
     /** One that another session drops meanwhile is left out. */
-    List<Definition> definitionsIn(String database) {
+    List<Definition> definitionsIn(String database, Predicate<String> named) {
         Definitions definitions = definitions();
         return definitions.names(database).stream()
+                .filter(name -> named.test(name.name()))
                 .flatMap(name -> definitions.find(name).stream())
                 .toList();
     }

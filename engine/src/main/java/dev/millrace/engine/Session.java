@@ -3,6 +3,7 @@ package dev.millrace.engine;
 import dev.millrace.catalog.Catalog;
 import dev.millrace.catalog.Database;
 import dev.millrace.catalog.Definition;
+import dev.millrace.catalog.ObjectName;
 import dev.millrace.catalog.StreamJob;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
@@ -28,6 +29,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -124,7 +126,17 @@ public final class Session {
 
     /** The streams, tables and views of a database, with this session's temporary ones. They may hold secrets. */
     public List<Definition> definitions(String database) {
-        return names.definitionsIn(database);
+        return definitions(database, name -> true);
+    }
+
+    /** Those of them with certain names. The others are not read. */
+    public List<Definition> definitions(String database, Predicate<String> named) {
+        return names.definitionsIn(database, named);
+    }
+
+    /** The one with a name, if there is one. */
+    public Optional<Definition> definition(ObjectName name) {
+        return names.definitions().find(name);
     }
 
     /** What may be typed at a cursor, which is an index into the text. The text may hold several statements. */

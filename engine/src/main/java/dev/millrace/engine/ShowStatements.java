@@ -34,7 +34,7 @@ record ShowStatements(Namespace names) {
         String database = named == null ? names.state().database() : names.databaseMeantBy(named);
         return matching(
                 show.kind().name().toLowerCase(Locale.ROOT),
-                names.definitionsIn(database).stream()
+                names.definitionsIn(database, name -> true).stream()
                         .filter(definition -> Namespace.isOfKind(definition, show.kind()))
                         .map(definition -> definition.name().name()),
                 show.pattern());

@@ -3,6 +3,7 @@ package dev.millrace.server;
 import dev.millrace.catalog.Database;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.FlinkSchema;
+import dev.millrace.catalog.ObjectName;
 import dev.millrace.core.type.Column;
 import dev.millrace.core.type.DataType;
 import dev.millrace.engine.Session;
@@ -12,6 +13,7 @@ import java.sql.DatabaseMetaData;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -108,8 +110,8 @@ record Metadata(Session session) {
     Listing primaryKeys(@Nullable String schema, @Nullable String table) {
         Listing listing = new Listing("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:int PK_NAME");
         String database = schema == null || schema.isEmpty() ? session.database() : schema.toLowerCase(Locale.ROOT);
-        for (Definition definition : session.definitions(database)) {
-            List<String> key = definition.name().name().equalsIgnoreCase(table) ? key(definition) : List.of();
+        for (Definition definition : named(database, Objects.toString(table, "").toLowerCase(Locale.ROOT))) {
+            List<String> key = key(definition);
             key.stream()
                     .sorted()
                     .forEach(column -> rowOf(definition, listing)
@@ -138,12 +140,18 @@ record Metadata(Session session) {
     }
 
     private Stream<Definition> definitions(@Nullable String schema, @Nullable String table) {
-        Predicate<String> wanted = NamePattern.of(table);
         return databases(schema)
-                .flatMap(database -> session.definitions(database).stream()
+                .flatMap(database -> NamePattern.literal(table)
+                        .map(name -> named(database, name))
+                        .orElseGet(() -> session.definitions(database, NamePattern.of(table)))
+                        .stream()
                         .sorted(Comparator.comparing(
-                                definition -> definition.name().name())))
-                .filter(definition -> wanted.test(definition.name().name()));
+                                definition -> definition.name().name())));
+    }
+
+    /** A browser asks about each table in turn, so one name must not cost a listing. */
+    private List<Definition> named(String database, String name) {
+        return session.definition(new ObjectName(database, name)).stream().toList();
     }
 
     private static Listing rowOf(Definition definition, Listing listing) {

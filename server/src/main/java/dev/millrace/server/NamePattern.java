@@ -2,6 +2,7 @@ package dev.millrace.server;
 
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,19 @@ final class NamePattern {
         if (pattern == null || pattern.isEmpty()) {
             return name -> true;
         }
+        int[] wanted = parse(pattern);
+        return name -> matches(wanted, codePoints(name));
+    }
+
+    /** The one name, in lower case, that a pattern with no wildcard matches. */
+    static Optional<String> literal(@Nullable String pattern) {
+        return Optional.ofNullable(pattern)
+                .map(NamePattern::parse)
+                .filter(parts -> parts.length > 0 && IntStream.of(parts).allMatch(Character::isValidCodePoint))
+                .map(parts -> new String(parts, 0, parts.length));
+    }
+
+    private static int[] parse(String pattern) {
         IntStream.Builder parts = IntStream.builder();
         boolean quoted = false;
         for (int character : codePoints(pattern)) {
@@ -31,8 +45,7 @@ final class NamePattern {
             }
             quoted = !quoted && character == '\\';
         }
-        int[] wanted = parts.build().toArray();
-        return name -> matches(wanted, codePoints(name));
+        return parts.build().toArray();
     }
 
     private static int[] codePoints(String text) {

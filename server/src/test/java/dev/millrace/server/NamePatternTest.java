@@ -23,4 +23,10 @@ class NamePatternTest {
     void itMatchesAsJdbcSays(String pattern, String name, boolean matches) {
         assertThat(NamePattern.of(pattern).test(name)).isEqualTo(matches);
     }
+
+    @ParameterizedTest
+    @CsvSource({"Orders, orders", "a\\_b, a_b", "a_b,", "a%,", "'',", ","})
+    void onlyAPatternWithNoWildcardIsOneName(String pattern, String name) {
+        assertThat(NamePattern.literal(pattern).orElse(null)).isEqualTo(name);
+    }
 }
