@@ -38,6 +38,13 @@ public final class Applications {
                 "SELECT json FROM streamjobs WHERE application = ? ORDER BY name", StreamJob.class, application);
     }
 
+    public Optional<StreamJob> job(String application, String name) {
+        return catalog
+                .read("SELECT json FROM streamjobs WHERE application = ? AND name = ?", StreamJob.class, application, name)
+                .stream()
+                .findAny();
+    }
+
     /** Adds it, or replaces the one with its name. Its application exists. */
     public void save(StreamJob job) {
         catalog.update(

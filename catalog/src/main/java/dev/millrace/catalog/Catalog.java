@@ -12,7 +12,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.sqlite.SQLiteConfig;
 
@@ -53,6 +55,11 @@ public final class Catalog implements Definitions, AutoCloseable {
 
     private final Path file;
     private final Connection connection;
+
+    /** Many statements search the jobs, and each job holds all its definitions, so its JSON is parsed only once. */
+    private Map<String, StoredJob> jobsByJson = Map.of();
+
+    private boolean jobsMayHaveChanged = true;
 
     private Catalog(Path file, Connection connection) {
         this.file = file;
@@ -150,13 +157,19 @@ public final class Catalog implements Definitions, AutoCloseable {
     }
 
     /** Oldest first. */
-    public List<StoredJob> jobs() {
-        return query("SELECT json FROM jobs ORDER BY rowid", json(StoredJob.class));
+    public synchronized List<StoredJob> jobs() {
+        if (jobsMayHaveChanged) {
+            Map<String, StoredJob> latest = new LinkedHashMap<>();
+            query("SELECT json FROM jobs ORDER BY rowid", this::jobIn).forEach(job -> latest.put(job.getKey(), job.getValue()));
+            jobsByJson = latest;
+            jobsMayHaveChanged = false;
+        }
+        return List.copyOf(jobsByJson.values());
     }
 
     /** Adds a job, or replaces the one with its id. */
     public void save(StoredJob job) {
-        update(
+        updateJobs(
                 "INSERT INTO jobs VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET json = excluded.json",
                 job.id(),
                 CatalogJson.write(job));
@@ -164,11 +177,11 @@ public final class Catalog implements Definitions, AutoCloseable {
 
     /** The new job may have another id. */
     public void replaceJob(String id, StoredJob job) {
-        update("UPDATE jobs SET id = ?, json = ? WHERE id = ?", job.id(), CatalogJson.write(job), id);
+        updateJobs("UPDATE jobs SET id = ?, json = ? WHERE id = ?", job.id(), CatalogJson.write(job), id);
     }
 
     public void removeJob(String id) {
-        update("DELETE FROM jobs WHERE id = ?", id);
+        updateJobs("DELETE FROM jobs WHERE id = ?", id);
     }
 
     @Override
@@ -237,6 +250,17 @@ public final class Catalog implements Definitions, AutoCloseable {
             // Jackson's own message may quote a secret.
             throw unusable(file, new IOException("an entry is damaged"));
         }
+    }
+
+    private Map.Entry<String, StoredJob> jobIn(ResultSet row) throws SQLException, JsonProcessingException {
+        String json = row.getString(1);
+        StoredJob known = jobsByJson.get(json);
+        return Map.entry(json, known != null ? known : CatalogJson.read(json, StoredJob.class));
+    }
+
+    private synchronized void updateJobs(String sql, String... parameters) {
+        jobsMayHaveChanged = true;
+        update(sql, parameters);
     }
 
     <T> List<T> read(String sql, Class<T> type, String... parameters) {

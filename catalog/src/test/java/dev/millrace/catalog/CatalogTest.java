@@ -109,6 +109,20 @@ class CatalogTest {
     }
 
     @Test
+    void listsItsJobsAsTheyAreAfterEachChange() {
+        StoredJob failed = JOB.with(StoredJob.Status.FAILED, 0, "why");
+        try (Catalog catalog = Catalog.open(file())) {
+            assertThat(catalog.jobs()).isEmpty();
+            catalog.save(JOB);
+            assertThat(catalog.jobs()).containsExactly(JOB);
+            catalog.replaceJob(JOB.id(), failed);
+            assertThat(catalog.jobs()).containsExactly(failed);
+            catalog.removeJob(JOB.id());
+            assertThat(catalog.jobs()).isEmpty();
+        }
+    }
+
+    @Test
     void readsWhatVersionOneStored() throws IOException {
         String stored = Files.readString(Path.of("src/test/resources/job-version-1.json"));
         assertThat(CatalogJson.read(stored, StoredJob.class)).isEqualTo(JOB);

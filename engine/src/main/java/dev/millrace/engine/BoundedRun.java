@@ -70,9 +70,8 @@ final class BoundedRun {
 
     /** Another session may have started the same INSERT anew since it finished here. */
     private void forgetFinished(Predicate<StoredJob> condition) {
-        jobs.all().stream()
+        jobs.find(job -> finished.contains(job.statement().identity()) && condition.test(job)).stream()
                 .filter(job -> job.status() == StoredJob.Status.FINISHED)
-                .filter(job -> finished.contains(job.statement().identity()) && condition.test(job))
                 .forEach(jobs::forget);
     }
 }

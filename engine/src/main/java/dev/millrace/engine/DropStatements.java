@@ -123,7 +123,7 @@ record DropStatements(Namespace names, StoredData data, JobSupervisor jobs, Cons
     }
 
     private List<StoredJob> writers(ObjectName table) {
-        return jobs.all().stream().filter(job -> job.statement().writes(table)).toList();
+        return jobs.find(job -> job.statement().writes(table));
     }
 
     private void requireStopped(StoredJob job, ObjectName table, String verb) {

@@ -117,7 +117,7 @@ record FlinkCommands(Namespace names, StoredData data, JobSupervisor jobs, JobSt
     }
 
     private boolean isKnown(StoredJob.Statement statement) {
-        return jobs.all().stream().anyMatch(job -> job.statement().identity().equals(statement.identity()));
+        return !jobs.find(job -> job.statement().identity().equals(statement.identity())).isEmpty();
     }
 
     private Result explain(FlinkPlan plan) {

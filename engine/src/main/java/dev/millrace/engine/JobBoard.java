@@ -37,7 +37,7 @@ public final class JobBoard {
 
     /** By application: its STREAMJOBs in order of name, started or not, then its bare INSERTs, oldest first. */
     public List<JobStatus> statuses() {
-        List<StoredJob> started = jobs.all();
+        List<StoredJob> started = jobs.find(job -> true);
         List<JobStatus> statuses = new ArrayList<>();
         for (Application application : applications.all()) {
             List<StoredJob> own = started.stream()
@@ -55,7 +55,7 @@ public final class JobBoard {
                     .map(this::status)
                     .forEach(statuses::add);
         }
-        // A session can go on starting jobs in an application that another has dropped.
+        // An INSERT that was under way may have started its job after its application was dropped.
         started.stream()
                 .filter(job -> job.status() == StoredJob.Status.RUNNING
                         && applications.find(job.statement().application()).isEmpty())
@@ -116,9 +116,10 @@ public final class JobBoard {
     }
 
     private Optional<StoredJob> find(String application, String job) {
-        return jobs.all().stream()
-                .filter(stored -> stored.statement().application().equalsIgnoreCase(application)
+        return jobs
+                .find(stored -> stored.statement().application().equalsIgnoreCase(application)
                         && stored.label().equalsIgnoreCase(job))
+                .stream()
                 .findFirst();
     }
 

@@ -200,20 +200,14 @@ record JobStatements(Namespace names, JobSupervisor jobs, Consumer<String> notic
 
     /** The job with a name. Failing that, the one with an id, in any application. */
     private List<StoredJob> matching(String nameOrId) {
-        List<StoredJob> named = started().stream()
-                .filter(job -> nameOrId.equalsIgnoreCase(job.statement().name()))
-                .toList();
-        return named.isEmpty() && find(nameOrId).isEmpty()
-                ? jobs.all().stream()
-                        .filter(job -> job.id().equalsIgnoreCase(nameOrId))
-                        .toList()
-                : named;
+        return find(nameOrId)
+                .map(declared -> jobs.find(job -> job.statement().application().equals(declared.application())
+                        && declared.name().equals(job.statement().name())))
+                .orElseGet(() -> jobs.find(job -> job.id().equalsIgnoreCase(nameOrId)));
     }
 
     private Optional<StreamJob> find(String name) {
-        return declared().stream()
-                .filter(job -> job.name().equalsIgnoreCase(name))
-                .findAny();
+        return names.catalog().applications().job(names.state().application(), name);
     }
 
     private Optional<String> nearest(String word) {

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -89,17 +90,18 @@ public final class JobSupervisor {
         new JobKeeper(this, roster, settings, news).run();
     }
 
-    /** Every job that the home knows, oldest first. */
-    public List<StoredJob> all() {
-        running();
-        return catalog.jobs();
+    /**
+     * The jobs that the home knows and that meet a condition, oldest first. Flink is asked about these alone, so that
+     * their status is up to date. The condition must therefore not depend on it.
+     */
+    public List<StoredJob> find(Predicate<StoredJob> condition) {
+        roster.tracked().stream().filter(job -> condition.test(job.stored())).forEach(Job::status);
+        return catalog.jobs().stream().filter(condition).toList();
     }
 
     /** Those of one application. */
     public List<StoredJob> of(String application) {
-        return all().stream()
-                .filter(job -> job.statement().application().equals(application))
-                .toList();
+        return find(job -> job.statement().application().equals(application));
     }
 
     /** The user's classes that a STREAMJOB last ran with. */
