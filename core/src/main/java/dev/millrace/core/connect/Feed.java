@@ -42,6 +42,11 @@ public interface Feed extends Serializable {
     /** Connects for reading. */
     Reader read();
 
+    /** The same for about so many partitions, among which it may divide its buffers. */
+    default Reader read(int partitions) {
+        return read();
+    }
+
     /**
      * Answers map each partition that exists now to a position. A system that cannot be reached gives a
      * {@code MillraceException} within 10 seconds.

@@ -32,11 +32,11 @@ final class Fetcher implements AutoCloseable {
     private String toldTrouble = "";
     private volatile @Nullable Throwable failure;
 
-    Fetcher(int stream, SourceStream source, BlockingQueue<Fetched> output, Runnable onNews) {
+    Fetcher(int stream, SourceStream source, int partitions, BlockingQueue<Fetched> output, Runnable onNews) {
         this.stream = stream;
         this.output = output;
         this.onNews = onNews;
-        reader = source.access().feed().read();
+        reader = source.access().feed().read(partitions);
         thread = Daemons.unstarted("millrace-fetch-" + source.name(), this::run);
         thread.setUncaughtExceptionHandler((unused, thrown) -> {
             failure = thrown;

@@ -87,7 +87,10 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
             restored.clear();
             timedPartitions = assign.timedPartitions();
             told = assign.progress();
-            assign.partitions().forEach(this::startReading);
+            List<PartitionCursor> added =
+                    assign.partitions().stream().map(PartitionCursor::new).toList();
+            added.forEach(cursor -> cursors.put(cursor.id, cursor));
+            added.forEach(this::startReading);
         } else if (event instanceof Signal.Advance advance) {
             told = advance.progress();
         } else if (event instanceof Signal.Surveyed surveyed) {
@@ -166,9 +169,7 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
         direct.close();
     }
 
-    private void startReading(PartitionState state) {
-        PartitionCursor cursor = new PartitionCursor(state);
-        cursors.put(cursor.id, cursor);
+    private void startReading(PartitionCursor cursor) {
         if (passedOn.loaded() || spec.loadsFirst(cursor.id)) {
             startFetching(cursor);
         } else {
@@ -275,8 +276,9 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
     }
 
     private Fetcher fetcher(int stream) {
+        // All its streams' partitions count, so that together they stay within one budget.
         return fetchers.computeIfAbsent(
-                stream, unused -> new Fetcher(stream, spec.streams().get(stream), fetched, this::wakeUp));
+                stream, unused -> new Fetcher(stream, spec.streams().get(stream), cursors.size(), fetched, this::wakeUp));
     }
 
     private void wakeUp() {

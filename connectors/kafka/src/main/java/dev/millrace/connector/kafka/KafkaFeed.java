@@ -35,6 +35,11 @@ record KafkaFeed(
 
     @Override
     public Reader read() {
-        return new TopicReader(clients, topics, parts);
+        return read(1);
+    }
+
+    @Override
+    public Reader read(int partitions) {
+        return new TopicReader(clients, topics, parts, partitions);
     }
 }

@@ -46,11 +46,12 @@ final class TopicReader implements Feed.Reader {
     private static final Duration LONGEST_STEP = Duration.ofSeconds(1);
     private static final Duration LAST_COMMIT_TIMEOUT = Duration.ofSeconds(2);
 
-    private static final Map<String, String> DEFAULTS = Map.of(
-            "max.poll.records", Integer.toString(Batch.PREFERRED_SIZE),
-            // The next fetch is sent only when this one is used up, so each must outlast its round trip by far.
-            "max.partition.fetch.bytes", Integer.toString(4 << 20),
-            "fetch.max.bytes", Integer.toString(16 << 20));
+    // The next fetch is sent only when this one is used up, so each must outlast its round trip by far.
+    private static final int FETCH_BYTES = 16 << 20;
+    private static final int MOST_PARTITION_BYTES = 4 << 20;
+    private static final int LEAST_PARTITION_BYTES = 32 << 10;
+    private static final long ALL_PARTITIONS_BYTES =
+            Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
 
     private final Clients clients;
     private final TopicNumbers numbers;
@@ -72,12 +73,12 @@ final class TopicReader implements Feed.Reader {
     /** Kafka's consumer refuses to wait while it has no partition. */
     private final Semaphore wakeUps = new Semaphore(0);
 
-    TopicReader(Clients clients, Subscription topics, List<RecordPart> parts) {
+    TopicReader(Clients clients, Subscription topics, List<RecordPart> parts, int partitions) {
         this.clients = clients;
         this.numbers = new TopicNumbers(topics);
         this.watch = new TopicWatch(clients, topics);
         this.parts = parts;
-        this.consumer = clients.consumer(DEFAULTS, Map.of("allow.auto.create.topics", "false"));
+        this.consumer = clients.consumer(defaults(partitions), Map.of("allow.auto.create.topics", "false"));
     }
 
     @Override
@@ -171,6 +172,15 @@ final class TopicReader implements Feed.Reader {
     public void close() {
         watch.close();
         consumer.close(CloseOptions.timeout(clients.hasGroup() ? LAST_COMMIT_TIMEOUT : Duration.ZERO));
+    }
+
+    /** The client keeps what it has fetched for a partition that is paused, and all of them may be. */
+    private static Map<String, String> defaults(int partitions) {
+        long share = Math.max(LEAST_PARTITION_BYTES, ALL_PARTITIONS_BYTES / partitions);
+        return Map.of(
+                "max.poll.records", Integer.toString(Batch.PREFERRED_SIZE),
+                "max.partition.fetch.bytes", Long.toString(Math.min(MOST_PARTITION_BYTES, share)),
+                "fetch.max.bytes", Integer.toString(FETCH_BYTES));
     }
 
     private void step(Duration timeout, List<Messages> arrived) {
