@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.connector.kafka.Topics;
 import dev.millrace.core.time.ManualClock;
+import dev.millrace.engine.cluster.FlinkCluster;
 import dev.millrace.engine.cluster.LocalServices;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -61,6 +62,10 @@ abstract class JobFixture {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         }
+    }
+
+    static FlinkCluster flink() {
+        return services.flink();
     }
 
     Path home() {

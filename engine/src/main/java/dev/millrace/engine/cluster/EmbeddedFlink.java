@@ -2,6 +2,7 @@ package dev.millrace.engine.cluster;
 
 import dev.millrace.engine.home.FileTrees;
 import dev.millrace.engine.setting.FlinkKeys;
+import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,13 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.stream.StreamSupport;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.client.program.ClusterClient;
 import org.apache.flink.client.program.MiniClusterClient;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
-import org.apache.flink.configuration.HeartbeatManagerOptions;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.RestOptions;
@@ -27,6 +28,7 @@ import org.apache.flink.runtime.dispatcher.SessionDispatcherFactory;
 import org.apache.flink.runtime.dispatcher.runner.DefaultDispatcherRunnerFactory;
 import org.apache.flink.runtime.entrypoint.component.DefaultDispatcherResourceManagerComponentFactory;
 import org.apache.flink.runtime.entrypoint.component.DispatcherResourceManagerComponentFactory;
+import org.apache.flink.runtime.highavailability.HighAvailabilityServices;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
@@ -80,10 +82,6 @@ final class EmbeddedFlink implements FlinkCluster {
                 .set(RestOptions.SERVER_NUM_THREADS, 1)
                 .set(JobManagerOptions.BIND_HOST, LOOPBACK)
                 .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
-                // What tasks report for a job's status travels with heartbeats.
-                .set(HeartbeatManagerOptions.HEARTBEAT_INTERVAL, Duration.ofSeconds(2))
-                // Both ends are in this process, and a laptop that wakes from sleep has lost neither.
-                .set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, Duration.ofDays(30))
                 // Else a task that is slow to cancel would end the only TaskManager, and every job with it.
                 .set(TaskManagerOptions.TASK_CANCELLATION_TIMEOUT, Duration.ZERO)
                 // Asking for tokens would start Hadoop, for users who have no use for it too.
@@ -113,12 +111,19 @@ final class EmbeddedFlink implements FlinkCluster {
     /** Managed memory is divided among all the slots, so jobs share one budget for RocksDB instead. */
     @Override
     public Configuration jobDefaults() {
-        return new Configuration().set(RocksDBOptions.USE_MANAGED_MEMORY, false);
+        return new Configuration()
+                .set(RocksDBOptions.USE_MANAGED_MEMORY, false)
+                .set(RocksDBOptions.OPTIONS_FACTORY, SmallManifests.class.getName());
     }
 
     @Override
     public void addCode(JobGraph job, List<String> libraries) {
         // Tasks run on this process's class path.
+    }
+
+    @Override
+    public Object ticket(JobID job) {
+        return cluster.endedJobs.ticket(job);
     }
 
     @Override
@@ -160,18 +165,41 @@ final class EmbeddedFlink implements FlinkCluster {
         FileTrees.delete(directory);
     }
 
-    /** Opens the way to a job's history of failures, which {@code MiniCluster} keeps to its subclasses, and closes its REST API. */
+    /**
+     * Opens the way to a job's history of failures, which {@code MiniCluster} keeps to its subclasses, closes its REST
+     * API, and lets go of jobs that have ended.
+     */
     private static final class InspectableCluster extends MiniCluster {
+        final EndedJobs endedJobs = new EndedJobs();
+
         InspectableCluster(MiniClusterConfiguration configuration) {
             super(configuration);
         }
 
+        /** No method chooses the heartbeats. This is the first to be called after their field is set. */
+        @Override
+        public void startTaskManager() throws Exception {
+            Field heartbeats = MiniCluster.class.getDeclaredField("heartbeatServices");
+            heartbeats.setAccessible(true);
+            heartbeats.set(this, new InProcessHeartbeats());
+            super.startTaskManager();
+        }
+
+        @Override
+        protected HighAvailabilityServices createHighAvailabilityServices(Configuration settings, Executor executor) {
+            return new ForgetfulHaServices(executor);
+        }
+
         @Override
         protected DispatcherResourceManagerComponentFactory createDispatcherResourceManagerComponentFactory() {
-            return new DefaultDispatcherResourceManagerComponentFactory(
+            DispatcherResourceManagerComponentFactory factory = new DefaultDispatcherResourceManagerComponentFactory(
                     DefaultDispatcherRunnerFactory.createSessionRunner(SessionDispatcherFactory.INSTANCE),
                     StandaloneResourceManagerFactory.getInstance(),
                     new EmptyRestEndpoint());
+            return (settings, id, io, rpc, ha, blobs, beats, tokens, metrics, unusedStore, queries, enrichers, errors) ->
+                    factory.create(
+                            settings, id, io, rpc, ha, blobs, beats, tokens, metrics, endedJobs, queries, enrichers,
+                            errors);
         }
 
         CompletableFuture<ExecutionGraphInfo> inspect(JobID job) {

@@ -32,6 +32,9 @@ public sealed interface FlinkCluster extends AutoCloseable permits EmbeddedFlink
     /** Attaches the code that the job's tasks need and the cluster lacks. {@code libraries} has one class of each connector's jar. */
     void addCode(JobGraph job, List<String> libraries);
 
+    /** Whoever wants to ask about a job after its end holds on to this from before its submission. */
+    Object ticket(JobID job);
+
     CompletableFuture<Integer> freeSlots();
 
     CompletableFuture<List<Failure>> failures(JobID job);

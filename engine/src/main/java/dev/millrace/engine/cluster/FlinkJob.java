@@ -35,10 +35,14 @@ public final class FlinkJob {
     private final JobID id;
     private final String name;
 
+    @SuppressWarnings("UnusedVariable") // Holding it is its use.
+    private final Object ticket;
+
     private FlinkJob(FlinkCluster cluster, JobID id, String name) {
         this.cluster = cluster;
         this.id = id;
         this.name = name;
+        this.ticket = cluster.ticket(id);
     }
 
     /**
@@ -48,9 +52,9 @@ public final class FlinkJob {
      * @param name what messages call it
      */
     public static FlinkJob submit(FlinkCluster cluster, JobGraph graph, List<String> libraries, String name) {
+        FlinkJob job = new FlinkJob(cluster, graph.getJobID(), name);
         cluster.addCode(graph, libraries);
         FlinkFailures.await(cluster.client().submitJob(graph), SNAPSHOT_TIMEOUT, "cannot submit " + name);
-        FlinkJob job = new FlinkJob(cluster, graph.getJobID(), name);
         Polling.until(() -> job.status() != JobStatus.INITIALIZING, SNAPSHOT_TIMEOUT);
         return job;
     }

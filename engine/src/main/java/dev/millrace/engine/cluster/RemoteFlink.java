@@ -60,6 +60,12 @@ final class RemoteFlink implements FlinkCluster {
                                 .toList());
     }
 
+    /** The cluster's own settings say how long it remembers a job. */
+    @Override
+    public Object ticket(JobID job) {
+        return job;
+    }
+
     @Override
     public CompletableFuture<Integer> freeSlots() {
         return client().getClusterOverview().thenApply(overview -> overview.getNumSlotsAvailable());
