@@ -178,6 +178,10 @@ public final class Session {
         if (state.isReadOnly()) {
             ReadOnly.require(parsed);
         }
+        if (!(parsed.statement() instanceof Statement.OnJobs about
+                && about.statement() instanceof JobStatement.OnApplications)) {
+            state.requireApplication();
+        }
         if (parsed.statement() instanceof Statement.OnJobs onJobs
                 && onJobs.statement() instanceof JobStatement.Start start) {
             jobs.claims()

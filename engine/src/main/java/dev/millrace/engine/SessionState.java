@@ -6,7 +6,9 @@ import dev.millrace.catalog.Database;
 import dev.millrace.catalog.Definition;
 import dev.millrace.catalog.ObjectName;
 import dev.millrace.catalog.StreamJob;
+import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Secrets;
+import dev.millrace.core.error.SqlState;
 import dev.millrace.engine.setting.FlinkKeys;
 import dev.millrace.engine.setting.ServerKeys;
 import dev.millrace.engine.setting.SettingKeys;
@@ -59,6 +61,16 @@ final class SessionState {
 
     String application() {
         return application;
+    }
+
+    /** Its properties went with it, so statements would else run under other settings than the user believes. */
+    void requireApplication() {
+        if (applications.find(application).isEmpty()) {
+            throw new MillraceException(
+                            "the current application, " + application + ", has been dropped by another session",
+                            "Run USE APPLICATION default, or create it again.")
+                    .as(SqlState.GENERAL);
+        }
     }
 
     void useApplication(String name) {

@@ -9,6 +9,8 @@ import dev.millrace.catalog.StoredJob;
 import dev.millrace.core.connect.ProblemKind;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
+import dev.millrace.engine.cluster.FlinkJob;
+import dev.millrace.engine.cluster.Polling;
 import dev.millrace.engine.home.FileTrees;
 import dev.millrace.engine.job.Job;
 import dev.millrace.engine.job.StreamingQuery;
@@ -16,6 +18,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +26,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.JobID;
 import org.junit.jupiter.api.Test;
 
 class JobLifecycleIT extends JobFixture {
@@ -299,14 +303,40 @@ class JobLifecycleIT extends JobFixture {
     }
 
     @Test
-    void aJobInAnApplicationThatAnotherSessionDroppedIsOnTheBoard() {
+    void aSessionWhoseApplicationWasDroppedIsToldSoUntilItChoosesAnother() {
         try (User user = new User(options())) {
             user.run(DEFINITIONS + "CREATE APPLICATION gone; USE APPLICATION gone");
             user.otherSession().run("DROP APPLICATION gone");
-            Job job = user.start(COPY);
-            assertThat(user.engine.jobBoard().statuses())
-                    .singleElement()
-                    .matches(status -> job.id().equals(status.id()));
+            for (String sql : List.of(COPY, "CREATE STREAMJOB j AS (\"" + COPY + "\")", "START STREAMJOBS", "SELECT 1")) {
+                assertThat(user.error(sql))
+                        .contains("the current application, gone, has been dropped by another session");
+            }
+            assertThat(user.engine.jobBoard().statuses()).isEmpty();
+            assertThat(user.run("USE APPLICATION default; SELECT 1")).containsExactly("1");
+        }
+    }
+
+    @Test
+    void flinkRemembersAnEndedJobOnlyWhileSomebodyCanAskAboutIt() throws Exception {
+        try (User user = new User(options())) {
+            user.run(DEFINITIONS);
+            String name = "millrace " + user.start(COPY).id();
+            JobID first = flink().client().listJobs().join().stream()
+                    .filter(job -> job.getJobName().equals(name) && !job.getJobState().isGloballyTerminalState())
+                    .findAny()
+                    .orElseThrow()
+                    .getJobId();
+            user.run("STOP STREAMJOB all");
+            System.gc();
+            assertThat(FlinkJob.find(flink(), first, "first")).isPresent();
+            user.run(COPY);
+            assertThat(Polling.until(
+                            () -> {
+                                System.gc();
+                                return FlinkJob.find(flink(), first, "first").isEmpty();
+                            },
+                            Duration.ofSeconds(30)))
+                    .isTrue();
         }
     }
 
