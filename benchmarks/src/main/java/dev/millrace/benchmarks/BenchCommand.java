@@ -3,6 +3,8 @@ package dev.millrace.benchmarks;
 import dev.millrace.benchmarks.chart.ChartCommand;
 import dev.millrace.benchmarks.function.FunctionBench;
 import dev.millrace.benchmarks.interfaces.InterfacesBench;
+import dev.millrace.benchmarks.scale.EnduranceBench;
+import dev.millrace.benchmarks.scale.ScaleBench;
 import dev.millrace.benchmarks.server.ConsoleBench;
 import dev.millrace.benchmarks.server.JdbcBench;
 import dev.millrace.core.error.MillraceException;
@@ -35,7 +37,9 @@ import picocli.CommandLine.TypeConversionException;
             JdbcBench.class,
             ConsoleBench.class,
             InterfacesBench.class,
-            ChartCommand.class
+            ChartCommand.class,
+            EnduranceBench.class,
+            ScaleBench.class
         },
         description = "Runs each workload on Millrace and on tuned Flink SQL, and compares their speed and output.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
