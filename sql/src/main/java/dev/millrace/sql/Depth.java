@@ -10,8 +10,8 @@ final class Depth {
     /** Builds something that stands {@code levels} further down. */
     <T> T descend(int levels, Span span, Supplier<T> builder) {
         depth += levels;
-        if (depth > ScriptParser.MAX_DEPTH) {
-            throw SyntaxErrors.tooDeep(span);
+        if (depth > StatementLimits.MAX_DEPTH) {
+            throw StatementLimits.tooDeep(span);
         }
         T built = builder.get();
         depth -= levels;

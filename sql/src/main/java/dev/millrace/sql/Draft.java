@@ -1,12 +1,9 @@
 package dev.millrace.sql;
 
 import dev.millrace.core.language.Highlight;
-import dev.millrace.sql.grammar.SlipstreamLexer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.antlr.v4.runtime.CharStreams;
-import org.antlr.v4.runtime.Token;
 
 /** A script that is still being typed, cut into statements and tokens. Nothing is parsed, so any text will do. */
 public final class Draft {
@@ -60,7 +57,7 @@ public final class Draft {
                     case STRING -> Highlight.Kind.STRING;
                     case QUOTED_NAME -> Highlight.Kind.QUOTED_NAME;
                     case HINT, REMARK -> Highlight.Kind.COMMENT;
-                    case SYMBOL -> null;
+                    case SYMBOL, UNQUOTED -> null;
                     case WORD -> {
                         if (Character.isDigit(token.text().charAt(0))) {
                             yield Highlight.Kind.NUMBER;
@@ -88,48 +85,13 @@ public final class Draft {
 
     private Part scan(int start, boolean escapes) {
         Lexemes lexemes = escapes ? Lexemes.scanWithEscapes(text, start) : Lexemes.scan(text, start);
-        if (lexemes.has(0, "set") && lexemes.get(1).kind() != Lexeme.Kind.STRING) {
-            return setting(start, lexemes);
+        List<Lexeme> tokens = new ArrayList<>(lexemes.all());
+        Lexeme last = lexemes.get(lexemes.size() - 1);
+        if (last.is("/*")) {
+            tokens.set(tokens.size() - 1, new Lexeme(Lexeme.Kind.REMARK, text.substring(last.start()), last.start()));
         }
-        List<Lexeme> tokens = new ArrayList<>();
-        for (Lexeme token : lexemes.all()) {
-            if (token.is("/") && text.startsWith("/*", token.start())) {
-                tokens.add(new Lexeme(Lexeme.Kind.REMARK, text.substring(token.start()), token.start()));
-                return new Part(start, text.length(), tokens, false, true);
-            }
-            tokens.add(token);
-        }
-        int next = tokens.isEmpty() ? start : tokens.get(tokens.size() - 1).end();
-        while (next < text.length() && Lexemes.isBlank(text.charAt(next))) {
-            next++;
-        }
-        if (next == text.length()) {
-            return new Part(start, next, tokens, false, !lexemes.isWellQuoted());
-        }
-        // A table's options may be followed by the next statement with no semicolon between them.
-        return new Part(start, text.charAt(next) == ';' ? next + 1 : next, tokens, true, false);
-    }
-
-    /** Slipstream's SET takes unquoted text, in which the // of a URL starts no comment and a lone quote no string. */
-    private Part setting(int start, Lexemes lexemes) {
-        int from = lexemes.get(0).start();
-        List<Lexeme> tokens = new ArrayList<>(
-                lexemes.all().stream().filter(token -> token.start() < from).toList());
-        String rest = text.substring(from);
-        SlipstreamLexer lexer = new SlipstreamLexer(CharStreams.fromString(rest));
-        for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
-            int offset = from + rest.offsetByCodePoints(0, token.getStartIndex());
-            if (token.getType() == SlipstreamLexer.SEMICOLON) {
-                return new Part(start, offset + 1, tokens, true, false);
-            }
-            Lexeme.Kind kind = switch (token.getType()) {
-                case SlipstreamLexer.SET -> Lexeme.Kind.WORD;
-                case SlipstreamLexer.STRING -> Lexeme.Kind.STRING;
-                case SlipstreamLexer.REMARK, SlipstreamLexer.HINT -> Lexeme.Kind.REMARK;
-                default -> Lexeme.Kind.SYMBOL;
-            };
-            tokens.add(new Lexeme(kind, token.getText(), offset));
-        }
-        return new Part(start, text.length(), tokens, false, false);
+        return lexemes.isTerminated()
+                ? new Part(start, lexemes.next(), tokens, true, false)
+                : new Part(start, text.length(), tokens, false, lexemes.endsUnclosed() || !lexemes.isWellQuoted());
     }
 }

@@ -1,12 +1,10 @@
 package dev.millrace.sql;
 
 import dev.millrace.core.error.MillraceException;
-import dev.millrace.core.error.Script;
 import dev.millrace.core.error.Span;
-import dev.millrace.sql.Variables.Substitution;
+import dev.millrace.core.language.LookAlikes;
 import dev.millrace.sql.tree.Statement;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -16,12 +14,10 @@ import org.jspecify.annotations.Nullable;
 final class FlinkStatements {
     private FlinkStatements() {}
 
-    /** The statement that begins at {@code start}, or nothing if it is Slipstream. */
+    /** The statement that has these tokens and this place, or nothing if it is Slipstream. */
     static Optional<ParsedStatement> read(
-            Script script, int start, Function<String, @Nullable String> settings, Declarations declarations) {
-        Lexemes written = Lexemes.scan(script.text(), start);
-        Span span = new Span(script, start, written.end());
-        FlinkText text = new FlinkText(span, substitutions(span, written, settings));
+            Span span, Lexemes written, Function<String, @Nullable String> settings, Declarations declarations) {
+        FlinkText text = new FlinkText(new StatementText(span, substitutions(span, written, settings)));
         Lexemes tokens = Lexemes.scan(text.text(), 0);
         DialectRule rule = new DialectRule(tokens, declarations);
         Statement statement;
@@ -32,6 +28,7 @@ final class FlinkStatements {
             statement =
                     new Statement.SetValue(key.unquoted(), tokens.get(3).unquoted(), text.span(key.start(), key.end()));
         } else if (rule.choosesFlink()) {
+            requireWithinLimits(tokens, text);
             requireEnd(tokens, text);
             statement = new Statement.Flink(text, rule.touchesRows());
         } else {
@@ -42,27 +39,12 @@ final class FlinkStatements {
 
     private static List<Substitution> substitutions(
             Span span, Lexemes tokens, Function<String, @Nullable String> settings) {
-        List<Span> remarks = tokens.remarks().stream()
-                .map(remark -> new Span(span.script(), remark.start(), remark.end()))
-                .toList();
-        List<Substitution> substitutions = new ArrayList<>(Variables.findSet(span, remarks, settings));
-        int position = span.start();
+        List<Substitution> substitutions = new ArrayList<>(tokens.corrections());
+        substitutions.addAll(Variables.findSet(span, tokens.remarks(), settings));
         if (tokens.has(0, "begin statement set ;")) {
             // The SQL client's spelling, which Flink's parser would take for several statements.
-            position = tokens.get(3).end();
-            substitutions.add(
-                    new Substitution(new Span(span.script(), span.start(), position), "EXECUTE STATEMENT SET BEGIN "));
+            substitutions.add(0, new Substitution(span.start(), tokens.get(3).end(), "EXECUTE STATEMENT SET BEGIN "));
         }
-        // Flink's parser knows only ASCII blanks.
-        for (Lexeme token : tokens.all()) {
-            for (; position < token.start(); position++) {
-                if (span.script().text().charAt(position) > ' ' && position < span.end()) {
-                    substitutions.add(new Substitution(new Span(span.script(), position, position + 1), " "));
-                }
-            }
-            position = Math.max(position, token.end());
-        }
-        substitutions.sort(Comparator.comparingInt(each -> each.reference().start()));
         return substitutions;
     }
 
@@ -73,8 +55,7 @@ final class FlinkStatements {
         return tokens.size() == 4
                 && tokens.has(0, "set")
                 && key.startsWith("'")
-                && key.contains(".")
-                && !key.startsWith("'hivevar:")
+                && !Variables.isVariable(tokens.get(1).unquoted())
                 && tokens.has(2, "=")
                 && tokens.isWellQuoted()
                 && value.startsWith("'");
@@ -95,14 +76,30 @@ final class FlinkStatements {
                 .substring(first.start(), tokens.get(tokens.size() - 1).end());
         if (tokens.size() == 2) {
             return new Statement.Reset(first.unquoted());
-        } else if (first.kind() == Lexeme.Kind.WORD && key.chars().noneMatch(Lexemes::isBlank)) {
+        } else if (first.kind() == Lexeme.Kind.WORD && key.chars().noneMatch(LookAlikes::isBlank)) {
             return new Statement.Reset(key);
         }
         throw new MillraceException(
                 text.span(), "RESET takes one key, or none", "Write RESET 'key', and end it with a semicolon.");
     }
 
+    /** Flink's parser recurses at each bracket, and has no limit of its own. */
+    private static void requireWithinLimits(Lexemes tokens, FlinkText text) {
+        StatementLimits.requireLength(text.span().end() - text.span().start(), text.span());
+        int depth = 0;
+        for (Lexeme token : tokens.all()) {
+            depth += token.is("(|[") ? 1 : token.is(")|]") ? -1 : 0;
+            if (depth > StatementLimits.MAX_DEPTH) {
+                throw StatementLimits.tooDeep(text.span(token.start(), token.end()));
+            }
+        }
+    }
+
     private static void requireEnd(Lexemes tokens, FlinkText text) {
+        Lexeme last = tokens.get(tokens.size() - 1);
+        if (last.is("/*")) {
+            throw StrayCharacters.unclosedComment(text.span(last.start(), last.end()));
+        }
         if (tokens.isStatementSet() && !tokens.has(tokens.size() - 1, "end")) {
             throw new MillraceException(
                     text.span(0, tokens.get(0).end()),

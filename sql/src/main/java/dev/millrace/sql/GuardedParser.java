@@ -27,6 +27,7 @@ final class GuardedParser extends SlipstreamParser {
         this.source = source;
         source.tokens().seek(0);
         removeErrorListeners();
+        setTrimParseTree(true);
         setErrorHandler(new BailErrorStrategy());
         getInterpreter().setPredictionMode(mode);
     }
@@ -59,8 +60,8 @@ final class GuardedParser extends SlipstreamParser {
     }
 
     private void checkDepth(ParserRuleContext context) {
-        if (context.depth() > ScriptParser.MAX_DEPTH * RULES_PER_LEVEL) {
-            throw SyntaxErrors.tooDeep(source.span(getCurrentToken()));
+        if (context.depth() > StatementLimits.MAX_DEPTH * RULES_PER_LEVEL) {
+            throw StatementLimits.tooDeep(source.span(getCurrentToken()));
         }
     }
 

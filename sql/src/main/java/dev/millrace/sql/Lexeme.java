@@ -3,7 +3,7 @@ package dev.millrace.sql;
 /**
  * A token, as far as it can be known before the statement's dialect is.
  *
- * @param text as written, with its quotes
+ * @param text as written, with its quotes. A symbol is in its plain form
  * @param start where it begins in the text that was scanned
  */
 record Lexeme(Kind kind, String text, int start) {
@@ -16,7 +16,9 @@ record Lexeme(Kind kind, String text, int start) {
         STRING,
         HINT,
         REMARK,
-        SYMBOL
+        SYMBOL,
+        /** A word of a setting or of a jar's path. */
+        UNQUOTED
     }
 
     int end() {
@@ -25,7 +27,7 @@ record Lexeme(Kind kind, String text, int start) {
 
     /** Whether it is one of these keywords or symbols, which bars separate. */
     boolean is(String choices) {
-        if (kind != Kind.WORD && kind != Kind.SYMBOL) {
+        if ((kind != Kind.WORD && kind != Kind.SYMBOL) || text.length() > choices.length()) {
             return false;
         }
         for (int from = 0; from < choices.length(); ) {
@@ -37,6 +39,10 @@ record Lexeme(Kind kind, String text, int start) {
             from = to + 1;
         }
         return false;
+    }
+
+    boolean isComment() {
+        return kind == Kind.REMARK || kind == Kind.HINT;
     }
 
     boolean isName() {

@@ -1,11 +1,11 @@
 package dev.millrace.sql;
 
+import dev.millrace.core.language.LookAlikes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * The tokens of one statement, which is enough to find its end and to choose its dialect without either parser. Of the
@@ -16,31 +16,43 @@ final class Lexemes {
 
     private final String text;
     private final boolean backslashEscapes;
+    private final LexemeReader reader;
     private final List<Lexeme> all = new ArrayList<>();
     private final List<Lexeme> significant = new ArrayList<>();
-    private int position;
+    private final List<Substitution> spareSemicolons = new ArrayList<>();
+    private int end;
     private int depth;
     private boolean afterOptions;
     private boolean statementSet;
-    private boolean wellQuoted = true;
+    private Lexeme terminator = Lexeme.END;
 
     private Lexemes(String text, int from, boolean backslashEscapes) {
         this.text = text;
-        this.position = from;
         this.backslashEscapes = backslashEscapes;
-        for (Lexeme next = read(); next != null && !endsStatement(next); next = read()) {
-            add(next);
+        this.reader = new LexemeReader(text, from, backslashEscapes);
+        this.end = from;
+        // One that is too long is read only far enough to be refused.
+        while (end - from <= StatementLimits.MAX_LENGTH && !isTerminated()) {
+            Lexeme next = reader.read();
+            if (next == null) {
+                break;
+            }
+            if (endsStatement(next)) {
+                terminator = next;
+            } else {
+                add(next);
+            }
         }
     }
 
     /** Scans the statement that begins at {@code from} by Flink's rules, unless only Slipstream's pair its quotes. */
     static Lexemes scan(String text, int from) {
         Lexemes flink = new Lexemes(text, from, false);
-        if (flink.wellQuoted) {
+        if (flink.isWellQuoted()) {
             return flink;
         }
         Lexemes slipstream = scanWithEscapes(text, from);
-        return slipstream.wellQuoted ? slipstream : flink;
+        return slipstream.isWellQuoted() ? slipstream : flink;
     }
 
     /** Scans by Slipstream's rules. */
@@ -50,8 +62,8 @@ final class Lexemes {
 
     /** Whether only blanks stand between a line end and this offset. */
     static boolean startsLine(String text, int offset) {
-        for (int index = offset - 1; index >= 0 && isBlank(text.charAt(index)); index--) {
-            if (text.charAt(index) == '\n' || text.charAt(index) == '\r') {
+        for (int index = offset - 1; index >= 0 && LookAlikes.isBlank(text.charAt(index)); index--) {
+            if (LookAlikes.isLineEnd(text.charAt(index))) {
                 return true;
             }
         }
@@ -95,16 +107,33 @@ final class Lexemes {
 
     /** Just past the statement's last token, or its last hint. */
     int end() {
-        return all.stream()
-                .filter(token -> token.kind() != Lexeme.Kind.REMARK)
-                .mapToInt(Lexeme::end)
-                .max()
-                .orElse(position);
+        return end;
+    }
+
+    /** Whether a semicolon or the next statement follows it. */
+    boolean isTerminated() {
+        return !terminator.equals(Lexeme.END);
+    }
+
+    /** Where the text after a terminated statement begins. */
+    int next() {
+        return terminator.is(";") ? terminator.end() : terminator.start();
+    }
+
+    /** Whether its last token is a quote or the opening of a comment that is never closed. */
+    boolean endsUnclosed() {
+        return reader.endsUnclosed();
+    }
+
+    /** What makes its text plain enough for a parser. Some may lie past its {@link #end}. */
+    List<Substitution> corrections() {
+        return Stream.concat(spareSemicolons.stream(), reader.corrections().stream())
+                .toList();
     }
 
     /** Whether every quote is closed, and no word runs on from one. */
     boolean isWellQuoted() {
-        return wellQuoted;
+        return reader.isWellQuoted();
     }
 
     /** With comments and hints. */
@@ -129,12 +158,20 @@ final class Lexemes {
     }
 
     private void add(Lexeme token) {
-        all.add(token);
-        if (token.kind() == Lexeme.Kind.REMARK || token.kind() == Lexeme.Kind.HINT) {
+        Lexeme previous = get(size() - 1);
+        if (token.is(";") && previous.is(";|begin")) {
+            spareSemicolons.add(new Substitution(token.start(), token.end(), ""));
             return;
         }
-        Lexeme previous = get(size() - 1);
+        all.add(token);
+        if (token.kind() != Lexeme.Kind.REMARK) {
+            end = token.end();
+        }
+        if (token.isComment()) {
+            return;
+        }
         significant.add(token);
+        chooseMode(token, previous);
         if (token.is("(")) {
             afterOptions |= depth == 0 && previous.is("with") && get(0).is("create|replace");
             depth++;
@@ -142,6 +179,24 @@ final class Lexemes {
             depth--;
         } else if (token.is("set") && previous.is("statement") && get(0).is("execute|begin|explain|compile")) {
             statementSet = true;
+        }
+    }
+
+    /** SET and the statements about jars go on in unquoted text. */
+    private void chooseMode(Lexeme token, Lexeme previous) {
+        if (size() == 1 && token.is("set")) {
+            reader.enter(LexemeReader.Mode.KEY);
+        } else if (size() == 2 && previous.is("add|delete|remove") && token.is("jar|jars")) {
+            reader.enter(LexemeReader.Mode.VALUE);
+        } else if (reader.mode() == LexemeReader.Mode.KEY && token.is("=")) {
+            boolean quotedKey = previous.kind() == Lexeme.Kind.STRING;
+            if (quotedKey && !backslashEscapes && reader.isBeforeSingleQuote()) {
+                reader.enter(LexemeReader.Mode.SQL);
+            } else if (Variables.isVariable(quotedKey ? previous.unquoted() : previous.text())) {
+                reader.enter(LexemeReader.Mode.VARIABLE);
+            } else {
+                reader.enter(LexemeReader.Mode.VALUE);
+            }
         }
     }
 
@@ -157,71 +212,5 @@ final class Lexemes {
                 && next.is(STATEMENT_WORDS)
                 && significant.stream().noneMatch(token -> token.is("select"))
                 && startsLine(text, next.start());
-    }
-
-    private @Nullable Lexeme read() {
-        while (position < text.length() && isBlank(text.charAt(position))) {
-            position++;
-        }
-        if (position == text.length()) {
-            return null;
-        }
-        int start = position;
-        Lexeme.Kind kind = advance(text.codePointAt(start));
-        return new Lexeme(kind, text.substring(start, position), start);
-    }
-
-    private Lexeme.Kind advance(int first) {
-        if (text.startsWith("--", position) || text.startsWith("//", position)) {
-            skipWhile(character -> character != '\n' && character != '\r');
-            return Lexeme.Kind.REMARK;
-        } else if (text.startsWith("/*", position) && text.indexOf("*/", position + 2) >= 0) {
-            boolean hint = text.startsWith("/*+", position);
-            position = text.indexOf("*/", position + 2) + 2;
-            return hint ? Lexeme.Kind.HINT : Lexeme.Kind.REMARK;
-        } else if (first == '\'' || first == '"' || first == '`') {
-            skipQuoted((char) first);
-            return first == '`' ? Lexeme.Kind.QUOTED_NAME : Lexeme.Kind.STRING;
-        } else if (isWordPart(first)) {
-            skipWhile(Lexemes::isWordPart);
-            return Lexeme.Kind.WORD;
-        }
-        position += Character.charCount(first);
-        return Lexeme.Kind.SYMBOL;
-    }
-
-    private void skipQuoted(char quote) {
-        for (position++; position < text.length(); position++) {
-            char character = text.charAt(position);
-            boolean doubled = character == quote && position + 1 < text.length() && text.charAt(position + 1) == quote;
-            if (doubled || (character == '\\' && backslashEscapes && quote != '`')) {
-                position++;
-            } else if (character == quote) {
-                position++;
-                // A word straight after a string is what a quote that was paired wrongly leaves.
-                wellQuoted &= position == text.length() || !isWordPart(text.codePointAt(position));
-                return;
-            }
-        }
-        position = text.length();
-        wellQuoted = false;
-    }
-
-    private void skipWhile(IntPredicate condition) {
-        while (position < text.length() && condition.test(text.codePointAt(position))) {
-            position += Character.charCount(text.codePointAt(position));
-        }
-    }
-
-    private static boolean isWordPart(int character) {
-        return character == '$' || (Character.isUnicodeIdentifierPart(character) && !isBlank(character));
-    }
-
-    /** Scripts pasted from web pages are full of unusual ones. */
-    static boolean isBlank(int character) {
-        return Character.isWhitespace(character)
-                || Character.isSpaceChar(character)
-                || character == 0x200B
-                || character == 0xFEFF;
     }
 }

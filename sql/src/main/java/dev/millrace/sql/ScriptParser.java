@@ -1,19 +1,15 @@
 package dev.millrace.sql;
 
+import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
 import dev.millrace.core.error.Span;
-import dev.millrace.sql.grammar.SlipstreamLexer;
 import dev.millrace.sql.grammar.SlipstreamParser;
 import dev.millrace.sql.tree.Query;
 import dev.millrace.sql.tree.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
-import java.util.Optional;
 import java.util.function.Function;
-import org.antlr.v4.runtime.CharStream;
-import org.antlr.v4.runtime.CharStreams;
-import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,46 +24,45 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class ScriptParser {
-    /** How deep expressions, subqueries and joins may nest. Lists, and chains of AND, OR or UNION ALL, are flat. */
-    public static final int MAX_DEPTH = 200;
-
     private final Script script;
-    private SlipstreamLexer lexer;
-    private Token upcoming;
-
-    // Tokens count code points and spans count chars; these two mark the same place.
-    private int codePointsPassed;
-    private int charsPassed;
+    private int position;
 
     public ScriptParser(Script script) {
         this.script = script;
-        this.lexer = new SlipstreamLexer(CharStreams.fromString(script.text()));
-        this.upcoming = lexer.nextToken();
     }
 
     /** Parses the stored text of a query, in which nothing is substituted. */
     public static Query parseQuery(Script script) {
-        Source source = Source.verbatim(new Span(script, 0, script.text().length()));
+        Source source = new Source(StatementText.stored(script));
         return new QueryBuilder(source)
                 .query(GuardedParser.parse(source, SlipstreamParser::singleQuery)
                         .query());
     }
 
+    /** Parses the stored text of a Slipstream statement, in which nothing is substituted. */
+    public static ParsedStatement parseStored(Script script) {
+        return parse(StatementText.stored(script));
+    }
+
     /** Whether anything but comments and semicolons is left. */
     public boolean hasNext() {
-        while (upcoming.getType() == SlipstreamLexer.SEMICOLON || upcoming.getChannel() != Token.DEFAULT_CHANNEL) {
-            upcoming = lexer.nextToken();
+        LexemeReader reader = new LexemeReader(script.text(), position, true);
+        for (Lexeme token = reader.read(); token != null; token = reader.read()) {
+            if (!token.isComment() && !token.is(";")) {
+                position = token.start();
+                return true;
+            }
         }
-        return upcoming.getType() != Token.EOF;
+        position = script.text().length();
+        return false;
     }
 
     /** Like the other {@code next}, but first chooses the statement's dialect. */
     public ParsedStatement next(Function<String, @Nullable String> settings, Declarations declarations) {
-        Optional<ParsedStatement> flink = hasNext()
-                ? FlinkStatements.read(script, charIndex(upcoming.getStartIndex()), settings, declarations)
-                : Optional.empty();
-        flink.ifPresent(statement -> skipTo(statement.span().end()));
-        return flink.orElseGet(() -> next(settings));
+        int start = nextStart();
+        Lexemes written = Lexemes.scan(script.text(), start);
+        return FlinkStatements.read(pass(start, written), written, settings, declarations)
+                .orElseGet(() -> slipstream(start, settings));
     }
 
     /**
@@ -77,39 +72,39 @@ public final class ScriptParser {
      * @throws MillraceException if the statement is wrong
      */
     public ParsedStatement next(Function<String, @Nullable String> settings) {
+        return slipstream(nextStart(), settings);
+    }
+
+    private int nextStart() {
         if (!hasNext()) {
             throw new NoSuchElementException("the script has no more statements");
         }
-        int start = charIndex(upcoming.getStartIndex());
-        int end = start;
-        List<Span> comments = new ArrayList<>();
-        while (upcoming.getType() != SlipstreamLexer.SEMICOLON && upcoming.getType() != Token.EOF) {
-            Span token = new Span(script, charIndex(upcoming.getStartIndex()), charIndex(upcoming.getStopIndex() + 1));
-            if (upcoming.getChannel() == Token.DEFAULT_CHANNEL) {
-                end = token.end();
-            } else if (upcoming.getType() == SlipstreamLexer.REMARK) {
-                comments.add(token);
-            }
-            upcoming = lexer.nextToken();
-        }
-        Span span = new Span(script, start, end);
-        Source source = new Source(span, Variables.find(span, comments, settings));
+        return position;
+    }
+
+    /** Moves past a statement, and returns its place. */
+    private Span pass(int start, Lexemes written) {
+        position = written.endsUnclosed() ? script.text().length() : written.end();
+        return new Span(script, start, written.end());
+    }
+
+    private ParsedStatement slipstream(int start, Function<String, @Nullable String> settings) {
+        Lexemes written = Lexemes.scanWithEscapes(script.text(), start);
+        Span span = pass(start, written);
+        StatementLimits.requireLength(span.end() - start, span);
+        Lexeme last = written.get(written.size() - 1);
+        // What follows a quote that is never closed may be other statements, with variables that are not set yet.
+        Span closed = written.endsUnclosed() ? new Span(script, start, last.start()) : span;
+        List<Substitution> substitutions = new ArrayList<>(written.corrections());
+        substitutions.addAll(Variables.find(closed, written.remarks(), settings));
+        return parse(new StatementText(span, substitutions));
+    }
+
+    private static ParsedStatement parse(StatementText text) {
+        Source source = new Source(text);
         Statement statement = new StatementBuilder(source)
                 .visit(GuardedParser.parse(source, SlipstreamParser::singleStatement)
                         .statement());
-        return new ParsedStatement(statement, span, source.text(), source.normalizedText());
-    }
-
-    private void skipTo(int charIndex) {
-        CharStream characters = lexer.getInputStream();
-        characters.seek(codePointsPassed + script.text().codePointCount(charsPassed, charIndex));
-        lexer = new SlipstreamLexer(characters);
-        upcoming = lexer.nextToken();
-    }
-
-    private int charIndex(int codePointIndex) {
-        charsPassed = script.text().offsetByCodePoints(charsPassed, codePointIndex - codePointsPassed);
-        codePointsPassed = codePointIndex;
-        return charsPassed;
+        return new ParsedStatement(statement, text.span(), text.text(), source.normalizedText());
     }
 }

@@ -2,16 +2,17 @@ package dev.millrace.sql;
 
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Span;
-import dev.millrace.sql.Variables.Substitution;
 import dev.millrace.sql.grammar.SlipstreamLexer;
 import dev.millrace.sql.grammar.SlipstreamParser.NamesContext;
 import dev.millrace.sql.grammar.SlipstreamParser.QualifiedNameContext;
 import dev.millrace.sql.tree.Expression;
 import dev.millrace.sql.tree.Name;
 import dev.millrace.sql.tree.QualifiedName;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -21,55 +22,24 @@ import org.jspecify.annotations.Nullable;
 
 /** One statement after substitution: its tokens, and the way back from each of them to the user's own text. */
 final class Source {
-    private final Span statement;
-    private final String text;
+    private final StatementText statement;
     private final CommonTokenStream tokens;
 
-    // For each code point of the text, the part of the script that it came from.
-    private final int[] starts;
-    private final int[] ends;
-    private int length;
+    /** Tokens count code points and spans count chars. These are the indexes of the code points that take two. */
+    private final int[] wide;
 
-    Source(Span statement, List<Substitution> substitutions) {
+    Source(StatementText statement) {
         this.statement = statement;
-        int capacity = statement.end()
-                - statement.start()
-                + substitutions.stream().mapToInt(each -> each.value().length()).sum();
-        starts = new int[capacity];
-        ends = new int[capacity];
-        StringBuilder substituted = new StringBuilder(capacity);
-        int position = statement.start();
-        for (Substitution substitution : substitutions) {
-            Span reference = substitution.reference();
-            copy(position, reference.start(), substituted);
-            substitution
-                    .value()
-                    .codePoints()
-                    .forEach(each -> append(each, reference.start(), reference.end(), substituted));
-            position = reference.end();
+        this.tokens = tokenize(statement.text());
+        String text = statement.text();
+        IntStream.Builder found = IntStream.builder();
+        for (int offset = 0, index = 0; offset < text.length(); offset++, index++) {
+            if (Character.isSupplementaryCodePoint(text.codePointAt(offset))) {
+                found.add(index);
+                offset++;
+            }
         }
-        copy(position, statement.end(), substituted);
-        text = substituted.toString();
-        tokens = tokenize(text);
-    }
-
-    static Source verbatim(Span statement) {
-        return new Source(statement, List.of());
-    }
-
-    private void copy(int from, int to, StringBuilder substituted) {
-        for (int position = from; position < to; ) {
-            int codePoint = statement.script().text().codePointAt(position);
-            int next = position + Character.charCount(codePoint);
-            append(codePoint, position, next, substituted);
-            position = next;
-        }
-    }
-
-    private void append(int codePoint, int start, int end, StringBuilder substituted) {
-        substituted.appendCodePoint(codePoint);
-        starts[length] = start;
-        ends[length++] = end;
+        this.wide = found.build().toArray();
     }
 
     private static CommonTokenStream tokenize(String text) {
@@ -80,10 +50,6 @@ final class Source {
 
     CommonTokenStream tokens() {
         return tokens;
-    }
-
-    String text() {
-        return text;
     }
 
     /** The text from one token through another, with what lies between them. */
@@ -124,9 +90,15 @@ final class Source {
 
     Span span(Token first, Token last) {
         if (first.getType() == Token.EOF) {
-            return new Span(statement.script(), statement.end(), statement.end());
+            Span whole = statement.span();
+            return new Span(whole.script(), whole.end(), whole.end());
         }
-        return new Span(statement.script(), starts[first.getStartIndex()], ends[last.getStopIndex()]);
+        return statement.span(offset(first.getStartIndex()), offset(last.getStopIndex() + 1));
+    }
+
+    private int offset(int codePointIndex) {
+        int found = Arrays.binarySearch(wide, codePointIndex);
+        return codePointIndex + (found < 0 ? -found - 1 : found);
     }
 
     Name name(ParserRuleContext word) {

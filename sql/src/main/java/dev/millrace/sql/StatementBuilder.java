@@ -164,12 +164,11 @@ final class StatementBuilder extends SlipstreamParserBaseVisitor<Statement> {
             return new Statement.ShowSettings(context.key == null ? null : Quoting.text(context.key));
         }
         String key = Quoting.text(context.key);
-        boolean variable = key.startsWith("hivevar:") || !key.contains(".");
         List<Token> words = context.words;
         String value;
         if (words.isEmpty()) {
             value = "";
-        } else if (words.size() == 1 && !variable) {
+        } else if (words.size() == 1 && !Variables.isVariable(key)) {
             value = Quoting.text(words.get(0));
         } else {
             value = source.text(words.get(0), words.get(words.size() - 1));

@@ -1,14 +1,11 @@
 package dev.millrace.sql;
 
 import dev.millrace.core.error.MillraceException;
-import dev.millrace.core.error.Span;
 import dev.millrace.core.error.Suggestions;
 import dev.millrace.sql.grammar.SlipstreamLexer;
 import dev.millrace.sql.grammar.SlipstreamParser;
-import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -22,17 +19,12 @@ import org.jspecify.annotations.Nullable;
 /** Puts mistakes of syntax into plain words. It never repeats a string or a SET value, which may be a password. */
 final class SyntaxErrors {
     private static final int MAX_CHOICES_LISTED = 4;
-    private static final String QUOTE_REMEDY = "Write a quote inside a string with a backslash before it.";
 
     /** A misspelling of one of these is taken for an alias, so the mistake shows only at the next word. */
     private static final List<String> CLAUSE_WORDS = List.of(
             "from", "where", "group", "having", "order", "limit", "union", "join", "streamwindow", "sessionwindow");
 
     private static final List<String> CONNECTIVES = List.of("followedby", "notnext", "notfollowedby");
-
-    /** Look-alikes that Unicode's compatibility forms do not cover. */
-    private static final Map<String, String> PLAIN_FORMS = Map.of(
-            "‘", "'", "’", "'", "“", "\"", "”", "\"", "。", ".", "、", ",", "【", "[", "】", "]", "–", "-", "—", "-");
 
     private SyntaxErrors() {}
 
@@ -41,50 +33,23 @@ final class SyntaxErrors {
         int depth = 0;
         for (Token token : source.tokens().getTokens()) {
             switch (token.getType()) {
-                case SlipstreamLexer.UNRECOGNIZED -> throw strayCharacter(token.getText(), source.span(token));
-                case SlipstreamLexer.UNCLOSED_REMARK ->
-                    throw new MillraceException(source.span(token), "this comment is never closed", "End it with */.");
+                case SlipstreamLexer.UNRECOGNIZED -> throw StrayCharacters.explain(token.getText(), source.span(token));
+                case SlipstreamLexer.UNCLOSED_REMARK -> throw StrayCharacters.unclosedComment(source.span(token));
                 case SlipstreamLexer.OPEN -> depth++;
                 case SlipstreamLexer.CLOSE -> depth--;
                 default -> {}
             }
-            if (depth > ScriptParser.MAX_DEPTH) {
-                throw tooDeep(source.span(token));
+            if (depth > StatementLimits.MAX_DEPTH) {
+                throw StatementLimits.tooDeep(source.span(token));
             }
         }
-    }
-
-    static MillraceException tooDeep(Span span) {
-        return new MillraceException(
-                span,
-                "the statement nests more than " + ScriptParser.MAX_DEPTH + " levels deep",
-                "Split it into steps, with derived streams or tables.");
-    }
-
-    static MillraceException strayCharacter(String character, Span span) {
-        if (character.equals("'") || character.equals("\"")) {
-            return new MillraceException(
-                    span, "this string is never closed", "End it with " + character + ". " + QUOTE_REMEDY);
-        }
-        if (character.equals("`")) {
-            return new MillraceException(span, "this back-quoted name is empty or never closed", null);
-        }
-        int codePoint = character.codePointAt(0);
-        String name = Objects.requireNonNullElse(Character.getName(codePoint), "unassigned")
-                .toLowerCase(Locale.ROOT);
-        String shown = Character.isISOControl(codePoint) ? String.format("U+%04X", codePoint) : character;
-        String plain = PLAIN_FORMS.getOrDefault(character, Normalizer.normalize(character, Normalizer.Form.NFKC));
-        return new MillraceException(
-                span,
-                "unexpected character " + shown + " (" + name + ")",
-                plain.equals(character) ? null : "Type the plain " + plain + " in its place.");
     }
 
     static MillraceException explain(Source source, RecognitionException failure) {
         Token found = failure.getOffendingToken();
         Token previous = previous(source, found);
         if (previous != null && runsOnFromString(previous, found)) {
-            return new MillraceException(source.span(found), "unexpected text straight after a string", QUOTE_REMEDY);
+            return new MillraceException(source.span(found), "unexpected text straight after a string", StrayCharacters.QUOTE_REMEDY);
         }
         IntervalSet expected = expectedTokens(failure);
         if (expected.equals(IntervalSet.of(SlipstreamLexer.STRING))) {

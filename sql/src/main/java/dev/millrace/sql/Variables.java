@@ -14,28 +14,34 @@ final class Variables {
     /** Any other prefix, such as {@code env:}, is not ours to expand. */
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{(?:hivevar:|(hiveconf:))?([\\p{L}\\p{Nd}_.-]+)}");
 
-    /** A reference, and the text that takes its place. */
-    record Substitution(Span reference, String value) {}
-
     private Variables() {}
 
-    static List<Substitution> find(Span statement, List<Span> comments, Function<String, @Nullable String> settings) {
+    /** Whether SET defines a variable by this key, and not a setting. A variable's value keeps its quotes. */
+    static boolean isVariable(String key) {
+        return key.startsWith("hivevar:") || !key.contains(".");
+    }
+
+    static List<Substitution> find(Span statement, List<Lexeme> comments, Function<String, @Nullable String> settings) {
         return find(statement, comments, settings, true);
     }
 
     /** Flink SQL has no variables of its own, so there a reference to one that is not set is only text. */
     static List<Substitution> findSet(
-            Span statement, List<Span> comments, Function<String, @Nullable String> settings) {
+            Span statement, List<Lexeme> comments, Function<String, @Nullable String> settings) {
         return find(statement, comments, settings, false);
     }
 
     private static List<Substitution> find(
-            Span statement, List<Span> comments, Function<String, @Nullable String> settings, boolean required) {
+            Span statement, List<Lexeme> comments, Function<String, @Nullable String> settings, boolean required) {
         List<Substitution> substitutions = new ArrayList<>();
         Matcher matcher = REFERENCE.matcher(statement.script().text()).region(statement.start(), statement.end());
+        int comment = 0;
         while (matcher.find()) {
             Span reference = new Span(statement.script(), matcher.start(), matcher.end());
-            if (comments.stream().anyMatch(comment -> holds(comment, reference))) {
+            while (comment < comments.size() && comments.get(comment).end() <= reference.start()) {
+                comment++;
+            }
+            if (comment < comments.size() && comments.get(comment).start() <= reference.start()) {
                 continue;
             }
             String name = matcher.group(2);
@@ -44,7 +50,7 @@ final class Variables {
                 value = settings.apply(name);
             }
             if (value != null) {
-                substitutions.add(new Substitution(reference, value));
+                substitutions.add(new Substitution(reference.start(), reference.end(), value));
             } else if (required) {
                 throw new MillraceException(
                         reference,
@@ -53,9 +59,5 @@ final class Variables {
             }
         }
         return substitutions;
-    }
-
-    private static boolean holds(Span outer, Span inner) {
-        return outer.start() <= inner.start() && inner.start() < outer.end();
     }
 }

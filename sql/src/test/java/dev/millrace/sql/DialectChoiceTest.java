@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class DialectChoiceTest {
     /** Names that begin with f were declared in Flink SQL, and those that begin with s in Slipstream. */
-    private record ByInitial(Optional<Dialect> forced) implements Declarations {
+    record ByInitial(Optional<Dialect> forced) implements Declarations {
         @Override
         public Optional<Dialect> of(@Nullable String database, String name) {
             return name.length() > 2 ? Optional.empty() : ofNearest(database, name);

@@ -52,13 +52,12 @@ public final class ErrorReport {
         String text = span.script().text();
         int start = Math.min(span.start(), text.length());
         int end = Math.max(start, Math.min(span.end(), text.length()));
-        int lineStart = text.lastIndexOf('\n', start - 1) + 1;
+        int lineStart = Math.max(text.lastIndexOf('\n', start - 1), text.lastIndexOf('\r', start - 1)) + 1;
         int lineEnd = start;
         while (lineEnd < text.length() && text.charAt(lineEnd) != '\n' && text.charAt(lineEnd) != '\r') {
             lineEnd++;
         }
-        String line = Long.toString(
-                text.chars().limit(lineStart).filter(c -> c == '\n').count() + 1);
+        String line = Long.toString(text.substring(0, lineStart).lines().count() + 1);
         int column = text.codePointCount(lineStart, start) + 1;
 
         boolean fits = lineEnd - lineStart <= CHARACTERS_SHOWN;

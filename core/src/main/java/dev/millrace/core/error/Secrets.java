@@ -1,5 +1,6 @@
 package dev.millrace.core.error;
 
+import dev.millrace.core.language.LookAlikes;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -21,10 +22,7 @@ public final class Secrets {
     private static final Pattern WORD = Pattern.compile("[\\w.-]++");
     private static final Pattern URL_PASSWORD = Pattern.compile("://[^\\s/:@'\"]*+:([^\\s/'\"]+)@");
 
-    /** Scripts pasted from web pages are full of these, and the parser takes them for spaces. */
-    private static final Pattern UNUSUAL_BLANK = Pattern.compile("[\\h\\u200B\\uFEFF]");
-
-    private static final String BLANKS = "(?:\\s|--[^\\n]*+|//[^\\n]*+|/\\*.*?\\*/)*+";
+    private static final String BLANKS = "(?:\\s|--\\V*+|//\\V*+|/\\*.*?\\*/)*+";
     private static final Pattern AFTER_KEY = Pattern.compile(
             "`?+(\\\\*+['\"])?+" + BLANKS + "([=:]++|->)?+\\s*+(?:" + BLANKS + "(\\\\*+['\"]))?", Pattern.DOTALL);
     private static final Pattern AFTER_VALUE = Pattern.compile(BLANKS + "(?:[,);]|\\z)", Pattern.DOTALL);
@@ -77,7 +75,17 @@ public final class Secrets {
 
     /** The characters that belong to secret values. */
     static BitSet locate(String original) {
-        String text = UNUSUAL_BLANK.matcher(original).replaceAll(" ");
+        String text = LookAlikes.withPlainBlanks(original);
+        BitSet secret = locateAsWritten(text);
+        // A curly quote may begin a value, or be part of one.
+        String plain = LookAlikes.withPlainPunctuation(text);
+        if (!plain.equals(text)) {
+            secret.or(locateAsWritten(plain));
+        }
+        return secret;
+    }
+
+    private static BitSet locateAsWritten(String text) {
         BitSet secret = new BitSet();
         Matcher word = WORD.matcher(text);
         while (word.find()) {

@@ -93,7 +93,7 @@ public final class QueryPlanner {
     }
 
     private static ParsedStatement parseStored(String name, String text) {
-        return new ScriptParser(new Script(name, text)).next(QueryPlanner::leaveVariable);
+        return ScriptParser.parseStored(new Script(name, text));
     }
 
     private BoundQuery optimize(BoundQuery query) {
