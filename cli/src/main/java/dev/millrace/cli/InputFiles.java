@@ -1,5 +1,6 @@
 package dev.millrace.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.core.error.MillraceException;
@@ -12,7 +13,6 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.stream.IntStream;
 
 /** Reads the files that a user names. The name {@code -} stands for standard input. */
 public final class InputFiles {
@@ -45,10 +45,7 @@ public final class InputFiles {
             String text = UTF_8.newDecoder().decode(bytes).toString();
             return new Script(name(file), text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
         } catch (CharacterCodingException e) {
-            long line = 1
-                    + IntStream.range(0, bytes.position())
-                            .filter(i -> bytes.get(i) == '\n')
-                            .count();
+            long line = new String(bytes.array(), 0, bytes.position() + 1, ISO_8859_1).lines().count();
             throw new MillraceException(
                     name(file) + ":" + line + ": this script is not UTF-8 text",
                     "Save it as UTF-8. For a file in GBK: iconv -f GBK -t UTF-8");

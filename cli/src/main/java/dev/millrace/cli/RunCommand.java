@@ -1,7 +1,9 @@
 package dev.millrace.cli;
 
 import dev.millrace.cli.session.Terms;
+import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
+import dev.millrace.core.error.Span;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -69,8 +71,21 @@ final class RunCommand extends SqlCommand {
         }
         return Stream.concat(
                         scriptFiles().stream().map(InputFiles::script),
-                        statements.stream().map(text -> new Script("-e", text)))
+                        statements.stream().map(RunCommand::argumentScript))
                 .toList();
+    }
+
+    /** Java has already decoded the argument, and left this mark for each byte that it could not. */
+    private static Script argumentScript(String text) {
+        Script script = new Script("-e", text);
+        int mark = text.indexOf('\uFFFD');
+        if (mark >= 0) {
+            throw new MillraceException(
+                    new Span(script, mark, mark + 1),
+                    "this argument is not UTF-8 text",
+                    "Set the terminal to UTF-8, or put the SQL in a UTF-8 file.");
+        }
+        return script;
     }
 
     private List<Path> scriptFiles() {

@@ -24,8 +24,8 @@ class InputFilesTest {
 
     @Test
     void namesTheLineThatIsNotUtf8() throws IOException {
-        Path file = file("SELECT 1;\nSELECT '中';", GBK);
-        assertThatThrownBy(() -> InputFiles.script(file)).hasMessage(file + ":2: this script is not UTF-8 text");
+        Path file = file("SELECT 1;\r\nSELECT 2;\rSELECT '中';", GBK);
+        assertThatThrownBy(() -> InputFiles.script(file)).hasMessage(file + ":3: this script is not UTF-8 text");
     }
 
     private Path file(String text, Charset charset) throws IOException {

@@ -20,7 +20,7 @@ record Directive(Kind kind, String argument) {
               format NAME  prints rows as table, csv or json
               exit         leaves, as does Ctrl-D""";
 
-    private static final Pattern LINE = Pattern.compile("[!\\\\]?(\\w+|\\?)(?:\\h+(.*?))?\\h*;?");
+    private static final Pattern LINE = Pattern.compile("[!\\\\]?(\\w+|\\?)(?:\\h+(.*?))?\\h*[;；]?");
 
     enum Kind {
         HELP,

@@ -6,6 +6,7 @@ import dev.millrace.cli.InputFiles;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Script;
 import dev.millrace.core.error.Span;
+import dev.millrace.core.language.LookAlikes;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -51,9 +52,9 @@ final class StepParser {
         int next = 0;
         while (next < lines.size()) {
             int first = next++;
-            String header = lines.get(first).text().strip();
+            String header = words(lines.get(first));
             if (!header.isEmpty() && !header.startsWith("#")) {
-                while (next < lines.size() && !lines.get(next).text().isBlank()) {
+                while (next < lines.size() && !words(lines.get(next)).isEmpty()) {
                     next++;
                 }
                 steps.add(step(lines.get(first), first + 1, lines.subList(first + 1, next)));
@@ -66,7 +67,7 @@ final class StepParser {
     }
 
     private Step step(Span header, int lineNumber, List<Span> body) {
-        String keyword = header.text().strip().split("\\s+")[0];
+        String keyword = words(header).split("\\s+")[0];
         return switch (keyword.toLowerCase(Locale.ROOT)) {
             case "statement" -> {
                 Matcher form = match(header, "(?:(ok)|error(?: (.*))?)", "statement ok, or statement error TEXT");
@@ -154,7 +155,7 @@ final class StepParser {
 
     /** Matches the words after the keyword. A space in {@code pattern} stands for any run of blanks. */
     private static Matcher match(Span header, String pattern, String usage) {
-        String[] words = header.text().strip().split("\\s+", 2);
+        String[] words = words(header).split("\\s+", 2);
         Matcher form = Pattern.compile(pattern.replace(" ", "(?:\\s+)"), Pattern.CASE_INSENSITIVE)
                 .matcher(words.length > 1 ? words[1] : "");
         if (!form.matches()) {
@@ -192,7 +193,7 @@ final class StepParser {
     }
 
     private static int separator(List<Span> body) {
-        return body.stream().map(line -> line.text().strip()).toList().indexOf(SEPARATOR);
+        return body.stream().map(StepParser::words).toList().indexOf(SEPARATOR);
     }
 
     private static void requireNone(List<Span> body, String keyword) {
@@ -200,6 +201,11 @@ final class StepParser {
             throw new MillraceException(
                     body.get(0), "this line cannot follow \"" + keyword + "\"", "Put a blank line between records.");
         }
+    }
+
+    /** A line that is no SQL and no data, whichever blanks it was pasted with. */
+    private static String words(Span line) {
+        return LookAlikes.withPlainBlanks(line.text()).strip();
     }
 
     private static List<String> texts(List<Span> lines) {

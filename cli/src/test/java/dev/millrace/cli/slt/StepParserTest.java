@@ -28,8 +28,8 @@ class StepParserTest {
                 ----
                 1|a
 
-                topic t partitions 3
-                \t
+                topic\u00A0t partitions\u30003
+                \t\u00A0
                 produce t partition 2
                 # a message
                   another\s
