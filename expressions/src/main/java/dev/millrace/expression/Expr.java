@@ -90,6 +90,17 @@ public sealed interface Expr extends Serializable {
         }
     }
 
+    /** In a step of {@link #inSteps}, the value of the step before it. Outside that step it means nothing. */
+    record Previous(DataType type) implements Expr {
+        /** The name of the call whose arguments are the steps. */
+        public static final String STEPS = "$steps";
+    }
+
+    /** The value of the last of some steps, each of which is computed once and is the {@link Previous} of the next. */
+    static Expr inSteps(List<Expr> steps) {
+        return steps.size() == 1 ? steps.get(0) : new Call(Previous.STEPS, steps, steps.get(steps.size() - 1).type());
+    }
+
     /** Whether computing this may call a user's function, which must happen once for a row and no more. */
     default boolean callsUserCode() {
         return flatten()

@@ -36,6 +36,8 @@ public final class ExprPrinter {
             return literal(literal);
         } else if (expression instanceof Expr.WindowBound bound) {
             return bound.name();
+        } else if (expression instanceof Expr.Previous) {
+            return "previous";
         }
         return call((Expr.Call) expression);
     }

@@ -7,18 +7,26 @@ import dev.millrace.expression.function.RowFailure;
 import dev.millrace.expression.library.Library;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Replaces calls on constants by their values, without the compiler. */
 public final class ConstantFolding {
     private ConstantFolding() {}
 
     public static Expr fold(Expr expression, EvaluationContext context) {
+        return fold(expression, null, context);
+    }
+
+    /** @param previous the value of the step before this one, if that is a constant */
+    private static Expr fold(Expr expression, @Nullable Expr previous, EvaluationContext context) {
         if (!(expression instanceof Expr.Call call)) {
-            return expression;
+            return expression instanceof Expr.Previous && previous != null ? previous : expression;
+        } else if (call.function().equals(Expr.Previous.STEPS)) {
+            return foldSteps(call.arguments(), context);
         }
         List<Expr> arguments = new ArrayList<>();
         for (Expr argument : call.arguments()) {
-            arguments.add(fold(argument, context));
+            arguments.add(fold(argument, previous, context));
         }
         Expr folded = new Expr.Call(call.function(), arguments, call.type());
         if (!arguments.stream()
@@ -33,6 +41,15 @@ public final class ConstantFolding {
             // It fails only the rows that come to it.
             return folded;
         }
+    }
+
+    private static Expr foldSteps(List<Expr> steps, EvaluationContext context) {
+        List<Expr> left = new ArrayList<>();
+        for (Expr step : steps) {
+            Expr constant = left.size() == 1 && left.get(0) instanceof Expr.Literal ? left.remove(0) : null;
+            left.add(fold(step, constant, context));
+        }
+        return Expr.inSteps(left);
     }
 
     public static boolean isDeterministic(Expr expression) {

@@ -1,5 +1,7 @@
 package dev.millrace.expression.compile;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.core.batch.Vector;
 import dev.millrace.core.type.Storage;
 import dev.millrace.core.value.Text;
@@ -24,6 +26,10 @@ final class LoopSource {
     static final String CLASS_NAME = "GeneratedLoop";
 
     private static final int NODES_PER_METHOD = 48;
+
+    /** A field takes room in the class's pool of constants, so further variables are elements of arrays. */
+    private static final int MAX_FIELDS = 256;
+
     private static final String BATCH_PACKAGE = Vector.class.getPackageName();
 
     private final StringBuilder members = new StringBuilder();
@@ -116,6 +122,22 @@ final class LoopSource {
                     }
                     """.formatted(type(node), part, body.prelude, body.statements, result, result));
         }
+        if (variables.size() > MAX_FIELDS) {
+            for (String type : List.of("boolean", "long", "double", "Object")) {
+                members.append("%1$s[] %1$sValues = new %1$s[%2$s];\n".formatted(type, variables.size()));
+            }
+            members.append("boolean[] sharedNulls = new boolean[%s];\n".formatted(variables.size()));
+        }
+    }
+
+    private String valueOf(Node.Variable variable) {
+        int number = requireNonNull(variables.get(variable));
+        return number < MAX_FIELDS ? "shared" + number : type(variable) + "Values[" + number + "]";
+    }
+
+    private String nullOf(Node.Variable variable) {
+        int number = requireNonNull(variables.get(variable));
+        return number < MAX_FIELDS ? "sharedNull" + number : "sharedNulls[" + number + "]";
     }
 
     private static String vectorClass(Storage storage) {
@@ -153,7 +175,7 @@ final class LoopSource {
             } else if (node instanceof Node.Read read) {
                 writeRead(id, read);
             } else if (node instanceof Node.Variable variable) {
-                declare(id, node, "shared" + variables.get(variable), "sharedNull" + variables.get(variable));
+                declare(id, node, valueOf(variable), nullOf(variable));
             } else if (id >= NODES_PER_METHOD) {
                 declare(id, node, "part" + handedOn.size() + "(row)", "flag.take()");
                 handedOn.add(node);
@@ -266,8 +288,10 @@ final class LoopSource {
             int value = write(let.value());
             int field = variables.size();
             variables.put(let.variable(), field);
-            members.append("%s shared%s; boolean sharedNull%s;\n".formatted(type(let.variable()), field, field));
-            line("shared%s = v%s; sharedNull%s = n%s;".formatted(field, value, field, value));
+            if (field < MAX_FIELDS) {
+                members.append("%s shared%s; boolean sharedNull%s;\n".formatted(type(let.variable()), field, field));
+            }
+            line("%s = v%s; %s = n%s;".formatted(valueOf(let.variable()), value, nullOf(let.variable()), value));
             return write(let.body());
         }
 

@@ -3,6 +3,7 @@ package dev.millrace.expression.compile;
 import static dev.millrace.expression.compile.Nodes.balance;
 import static dev.millrace.expression.compile.Nodes.choose;
 import static dev.millrace.expression.compile.Nodes.convert;
+import static java.util.Objects.requireNonNull;
 
 import dev.millrace.core.type.DataType;
 import dev.millrace.expression.Expr;
@@ -17,13 +18,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a typed expression into nodes. Each node has the carrier of its expression's type. */
 final class Lowering {
     private final Environment environment;
+    private final @Nullable Node previous;
 
     Lowering(Environment environment) {
+        this(environment, null);
+    }
+
+    private Lowering(Environment environment, @Nullable Node previous) {
         this.environment = environment;
+        this.previous = previous;
     }
 
     Node lower(Expr expression) {
@@ -36,6 +44,10 @@ final class Lowering {
                     : new Node.Constant(literal.value(), carrier);
         } else if (expression instanceof Expr.Call call && call.function().equals(Expr.Callee.CALL)) {
             return convert(lowerClassCall(call), carrier);
+        } else if (expression instanceof Expr.Call call && call.function().equals(Expr.Previous.STEPS)) {
+            return lowerSteps(call.arguments());
+        } else if (expression instanceof Expr.Previous) {
+            return requireNonNull(previous);
         } else if (expression instanceof Expr.Call call) {
             List<Node> operands = new ArrayList<>();
             for (Expr argument : call.arguments()) {
@@ -44,6 +56,14 @@ final class Lowering {
             return lowerCall(call, operands);
         }
         throw new IllegalArgumentException("a window bound has to become a column before it is evaluated");
+    }
+
+    private Node lowerSteps(List<Expr> steps) {
+        Node result = lower(steps.get(0));
+        for (Expr step : steps.subList(1, steps.size())) {
+            result = Nodes.let(result, value -> new Lowering(environment, value).lower(step));
+        }
+        return result;
     }
 
     private Node lowerClassCall(Expr.Call call) {

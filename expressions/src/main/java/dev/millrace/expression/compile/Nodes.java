@@ -18,6 +18,14 @@ import org.jspecify.annotations.Nullable;
 final class Nodes {
     private static final int MAX_PACK = 32;
 
+    /** Reflection copies every method at each call, and a long VALUES asks once for each cell. */
+    private static final ClassValue<List<Method>> METHODS = new ClassValue<>() {
+        @Override
+        protected List<Method> computeValue(Class<?> owner) {
+            return List.of(owner.getDeclaredMethods());
+        }
+    };
+
     private Nodes() {}
 
     static Class<?> carrier(Storage storage) {
@@ -52,7 +60,7 @@ final class Nodes {
     static Node invoke(Class<?> owner, String name, Node... arguments) {
         List<Class<?>> carriers =
                 Arrays.stream(arguments).<Class<?>>map(Node::carrier).toList();
-        List<Method> matches = Arrays.stream(owner.getDeclaredMethods())
+        List<Method> matches = METHODS.get(owner).stream()
                 .filter(method -> method.getName().equals(name)
                         && parameterCarriers(method).equals(carriers))
                 .toList();

@@ -44,12 +44,16 @@ final class SharedCalls {
     private void findRepeats(Expr expression) {
         if (expression instanceof Expr.Call call) {
             boolean isCostly = Nodes.carrier(call.type()) == Object.class;
-            if (isCostly && !seen.add(call) && ConstantFolding.isDeterministic(call)) {
+            if (isCostly && !seen.add(call) && ConstantFolding.isDeterministic(call) && standsAlone(call)) {
                 repeated.add(call);
             } else {
                 call.arguments().forEach(this::findRepeats);
             }
         }
+    }
+
+    private static boolean standsAlone(Expr call) {
+        return call.flatten().noneMatch(Expr.Previous.class::isInstance);
     }
 
     private void findAlwaysEvaluated(Expr expression) {

@@ -182,7 +182,7 @@ public final class PlanPrinter {
             return bound.name();
         }
         Expr.Call call = (Expr.Call) expression;
-        if (call.function().equals(Expr.Callee.CALL)) {
+        if (call.function().equals(Expr.Callee.CALL) || call.function().equals(Expr.Previous.STEPS)) {
             return ExprPrinter.print(call, inputs::get);
         }
         if (isInfix(call)) {

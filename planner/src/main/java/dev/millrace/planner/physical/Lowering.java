@@ -139,7 +139,7 @@ final class Lowering {
         } else if (plan instanceof Plan.Widen widen && widen.operation() instanceof TableCall call) {
             lowerInput(plan, widen.input(), above, TableCallLowering.steps(widen, call, gridOf(plan), next));
         } else if (plan instanceof Plan.Union union) {
-            union.inputs().forEach(input -> lowerInput(plan, input, above, next));
+            lowerInputs(plan, union.inputs(), above, next);
         } else if (plan instanceof Plan.Aggregate aggregate) {
             lowerAggregate(aggregate, next);
         } else if (plan instanceof Plan.Widen widen && widen.operation() instanceof OverWindow window) {
@@ -163,10 +163,14 @@ final class Lowering {
     }
 
     private void lowerInput(Plan parent, Plan input, @Nullable WindowGrid above, Flow next) {
+        lowerInputs(parent, List.of(input), above, next);
+    }
+
+    private void lowerInputs(Plan parent, List<Plan> inputs, @Nullable WindowGrid above, Flow next) {
         if (Cadence.of(parent).map(Cadence::perWindow).orElse(false)) {
-            lowerPerWindow(input, null, next);
+            inputs.forEach(input -> lowerPerWindow(input, null, next));
         } else {
-            lower(input, above, next);
+            inputs.forEach(input -> lower(input, above, next));
         }
     }
 
