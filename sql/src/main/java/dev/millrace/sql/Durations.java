@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the spans of time of one kind of clause, in milliseconds. */
@@ -45,7 +46,7 @@ final class Durations {
 
     private long millis(DurationContext context, String part, boolean zeroFits) {
         Span span = source.span(context);
-        Duration unit = UNITS.get(ExpressionBuilder.singular(context.getStop()));
+        Duration unit = UNITS.get(singular(context.getStop()));
         if (unit == null) {
             throw new MillraceException(
                     span, owner + " cannot be measured in this unit", "Use MILLISECOND, SECOND, MINUTE, HOUR or DAY.");
@@ -69,5 +70,11 @@ final class Durations {
                     "Write it as in " + (BRACKETED.contains(part) ? part + "('10' SECOND)." : part + " '10' SECOND."),
                     unreadable);
         }
+    }
+
+    /** A unit's name in lower case and in the singular. */
+    static String singular(Token unit) {
+        String word = Quoting.name(unit);
+        return word.endsWith("s") ? word.substring(0, word.length() - 1) : word;
     }
 }

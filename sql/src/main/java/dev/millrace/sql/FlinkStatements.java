@@ -28,7 +28,7 @@ final class FlinkStatements {
             statement =
                     new Statement.SetValue(key.unquoted(), tokens.get(3).unquoted(), text.span(key.start(), key.end()));
         } else if (rule.choosesFlink()) {
-            requireWithinLimits(tokens, text);
+            FlinkSize.requireWithinLimits(tokens, text);
             requireEnd(tokens, text);
             statement = new Statement.Flink(text, rule.touchesRows());
         } else {
@@ -81,18 +81,6 @@ final class FlinkStatements {
         }
         throw new MillraceException(
                 text.span(), "RESET takes one key, or none", "Write RESET 'key', and end it with a semicolon.");
-    }
-
-    /** Flink's parser recurses at each bracket, and has no limit of its own. */
-    private static void requireWithinLimits(Lexemes tokens, FlinkText text) {
-        StatementLimits.requireLength(text.span().end() - text.span().start(), text.span());
-        int depth = 0;
-        for (Lexeme token : tokens.all()) {
-            depth += token.is("(|[") ? 1 : token.is(")|]") ? -1 : 0;
-            if (depth > StatementLimits.MAX_DEPTH) {
-                throw StatementLimits.tooDeep(text.span(token.start(), token.end()));
-            }
-        }
     }
 
     private static void requireEnd(Lexemes tokens, FlinkText text) {

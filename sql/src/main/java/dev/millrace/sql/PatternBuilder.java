@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds FROM PATTERN. Parentheses around some of its events change nothing, so the events become one list. */
 final class PatternBuilder {
+    private static final int MAX_EVENTS = 200;
+
     private final Source source;
     private final ExpressionBuilder expressions;
 
@@ -31,6 +33,12 @@ final class PatternBuilder {
     Relation pattern(PatternContext context, @Nullable Windowing window) {
         List<PatternEvent> events = new ArrayList<>();
         collect(context.events(), Connective.FIRST, events);
+        if (events.size() > MAX_EVENTS) {
+            throw new MillraceException(
+                    events.get(MAX_EVENTS).span(),
+                    "a pattern may have up to " + MAX_EVENTS + " events",
+                    "To repeat one, write [TIMES(n)] after it.");
+        }
         Set<String> aliases = new HashSet<>();
         for (PatternEvent event : events) {
             if (!aliases.add(event.alias().text())) {

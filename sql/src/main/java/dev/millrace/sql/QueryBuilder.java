@@ -25,7 +25,6 @@ import dev.millrace.sql.tree.Relation.JoinType;
 import dev.millrace.sql.tree.Windowing;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
@@ -122,7 +121,7 @@ final class QueryBuilder {
     private QueryBody select(SelectContext context) {
         GroupByBuilder.Keys keys = new GroupByBuilder(source, expressions).keys(context.groupBy());
         return new QueryBody.Select(
-                hints(context.getStart()),
+                Hints.after(context.getStart(), source),
                 context.DISTINCT() != null,
                 context.selectItem().stream().map(this::item).toList(),
                 context.FROM() == null ? null : commaJoin(context.relation()),
@@ -132,27 +131,6 @@ final class QueryBuilder {
                 expressions.optional(context.having),
                 windows.window(context.window()),
                 source.span(context));
-    }
-
-    /** As in Hive, a hint that makes no sense is no error. */
-    private List<QueryBody.Hint> hints(Token select) {
-        List<Token> comments = source.tokens().getHiddenTokensToRight(select.getTokenIndex());
-        List<QueryBody.Hint> hints = new ArrayList<>();
-        for (Token comment : Objects.requireNonNullElse(comments, List.<Token>of())) {
-            if (comment.getType() != SlipstreamLexer.HINT) {
-                continue;
-            }
-            List<String> words = new ArrayList<>();
-            for (Token token : Source.hintTokens(comment)) {
-                if (token.getType() == SlipstreamLexer.CLOSE && !words.isEmpty()) {
-                    hints.add(new QueryBody.Hint(words.remove(0), List.copyOf(words), source.span(comment)));
-                    words.clear();
-                } else if (token.getType() != SlipstreamLexer.OPEN && token.getType() != SlipstreamLexer.COMMA) {
-                    words.add(Quoting.name(token));
-                }
-            }
-        }
-        return hints;
     }
 
     private QueryBody.Item item(SelectItemContext context) {

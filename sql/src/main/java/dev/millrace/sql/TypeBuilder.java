@@ -64,6 +64,7 @@ final class TypeBuilder extends SlipstreamParserBaseVisitor<DataType> {
         if (context == null) {
             return List.of();
         }
+        StatementLimits.requireColumns(context.columnDeclaration().size(), source.span(context));
         requireDistinct(context.columnDeclaration().stream().map(ColumnDeclarationContext::name), "column");
         return context.columnDeclaration().stream()
                 .map(column -> new ColumnDeclaration(

@@ -256,7 +256,7 @@ class ScriptParserTest {
                 "(|)",
                 "NOT |''",
                 "'- '|''",
-                "''|+1",
+                "''|*1",
                 "f(|)",
                 "trim(|)",
                 "substring(| FROM 1)",

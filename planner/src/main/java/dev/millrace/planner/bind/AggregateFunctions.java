@@ -44,6 +44,14 @@ final class AggregateFunctions {
                 .orElse(NAMES.contains(call.function().text()));
     }
 
+    /** For a call of any other kind of function. */
+    static void refuseDistinct(Expression.Call call) {
+        if (call.distinct()) {
+            throw new MillraceException(
+                    call.span(), "DISTINCT is for aggregates, and " + call.function().text() + " is not one", null);
+        }
+    }
+
     /** The outermost aggregate calls in some expressions, leaving out those of subqueries. */
     static List<Expression.Call> callsIn(Functions functions, Stream<Expression> expressions) {
         List<Expression.Call> calls = new ArrayList<>();

@@ -8,7 +8,6 @@ import dev.millrace.expression.GroupFunction;
 import dev.millrace.operator.aggregate.AggregateCall;
 import dev.millrace.planner.logical.Columns;
 import dev.millrace.planner.logical.Plan;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -19,11 +18,11 @@ final class Aggregation implements AggregateCalls {
     private final Rows input;
     private final Flow flow;
     private final Span span;
-    private final List<Expr> keys = new ArrayList<>();
-    private final List<AggregateCall> calls = new ArrayList<>();
+    private final Numbering<Expr> keys = new Numbering<>();
+    private final Numbering<AggregateCall> calls = new Numbering<>();
 
     /** What the aggregate reads: the keys, then the arguments that are not among them. */
-    private final List<Expr> columns = new ArrayList<>();
+    private final Numbering<Expr> columns = new Numbering<>();
 
     Aggregation(Rows input, Span span) {
         this.input = input.batched();
@@ -37,8 +36,8 @@ final class Aggregation implements AggregateCalls {
         if ((flow instanceof Flow.Windowed || flow instanceof Flow.Sessions) && isSameThroughoutWindow(value)) {
             return value;
         }
-        Columns.include(columns, value);
-        return Columns.include(keys, value);
+        columns.include(value);
+        return new Expr.Input(keys.include(value), value.type());
     }
 
     static boolean isSameThroughoutWindow(Expr value) {
@@ -47,8 +46,9 @@ final class Aggregation implements AggregateCalls {
 
     /** A value over the input as one over the output, if the keys determine it. */
     Optional<Expr> overKeys(Expr value) {
-        if (keys.contains(value)) {
-            return Optional.of(Columns.include(keys, value));
+        int key = keys.indexOf(value);
+        if (key >= 0) {
+            return Optional.of(new Expr.Input(key, value.type()));
         }
         if (!(value instanceof Expr.Call call)) {
             return value instanceof Expr.Input ? Optional.empty() : Optional.of(value);
@@ -81,16 +81,11 @@ final class Aggregation implements AggregateCalls {
     }
 
     private List<Integer> include(List<Expr> arguments) {
-        return arguments.stream()
-                .map(argument -> Columns.include(columns, argument).index())
-                .toList();
+        return arguments.stream().map(columns::include).toList();
     }
 
     private Expr add(AggregateCall call) {
-        if (!calls.contains(call)) {
-            calls.add(call);
-        }
-        return new Expr.Input(keys.size() + calls.indexOf(call), call.type());
+        return new Expr.Input(keys.size() + calls.include(call), call.type());
     }
 
     /** The value that an output column has over no rows, unless that is NULL. */
@@ -108,12 +103,12 @@ final class Aggregation implements AggregateCalls {
     }
 
     Rows rows() {
-        return rows(keys.isEmpty() ? List.of(List.of()) : List.of());
+        return rows(keys.size() == 0 ? List.of(List.of()) : List.of());
     }
 
     /** On tables, the groups with these keys have a result even if no row has them. */
     Rows rows(List<List<Expr>> standingGroups) {
-        Plan read = input.project(columns).plan();
+        Plan read = input.project(columns.toList()).plan();
         if (input.flow() instanceof Flow.Windowed windowed
                 && windowed.unbounded()
                 && usesWindowBound(read, Columns.of(read))) {
@@ -125,7 +120,7 @@ final class Aggregation implements AggregateCalls {
         Plan aggregate = new Plan.Aggregate(
                 read,
                 IntStream.range(0, keys.size()).boxed().toList(),
-                List.copyOf(calls),
+                calls.toList(),
                 flow instanceof Flow.Finite ? standingGroups : List.of());
         return new Rows(aggregate, flow);
     }

@@ -2,9 +2,7 @@ package dev.millrace.planner.bind;
 
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Span;
-import dev.millrace.core.time.JobClock;
 import dev.millrace.core.type.DataType;
-import dev.millrace.expression.EvaluationContext;
 import dev.millrace.expression.Expr;
 import dev.millrace.expression.GroupFunction;
 import dev.millrace.expression.function.TypeFamilies;
@@ -19,7 +17,6 @@ import dev.millrace.operator.frame.Ranking;
 import dev.millrace.sql.tree.Expression;
 import dev.millrace.sql.tree.Name;
 import dev.millrace.sql.tree.OverClause;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -61,9 +58,7 @@ record AnalyticFunctions(
     Expr bind(Expression.Analytic analytic, List<Expr> arguments) {
         Expression.Call call = analytic.call();
         String name = call.function().text();
-        if (call.distinct()) {
-            throw new MillraceException(call.span(), "DISTINCT is for aggregates, and " + name + " is not one", null);
-        }
+        AggregateFunctions.refuseDistinct(call);
         return switch (name) {
             case "first_value" -> edge(Kind.FIRST_VALUE, analytic, arguments);
             case "last_value" -> edge(Kind.LAST_VALUE, analytic, arguments);
@@ -176,8 +171,7 @@ record AnalyticFunctions(
     private static int wholeNumber(Expression.Call call, List<Expr> arguments, int index, int least) {
         Expr argument = arguments.get(index);
         if (TypeFamilies.isInteger(argument.type())
-                && HiveTyping.fold(argument, new EvaluationContext(ZoneOffset.UTC, JobClock.MACHINE))
-                        instanceof Expr.Literal literal
+                && HiveTyping.foldInAnyZone(argument) instanceof Expr.Literal literal
                 && literal.value() instanceof Long number
                 && number >= least
                 && number <= Integer.MAX_VALUE) {

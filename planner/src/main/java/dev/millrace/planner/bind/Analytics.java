@@ -11,7 +11,6 @@ import dev.millrace.planner.logical.Conditions;
 import dev.millrace.planner.logical.Plan;
 import dev.millrace.sql.tree.Expression;
 import dev.millrace.sql.tree.OverClause;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -38,7 +37,7 @@ final class Analytics implements Names {
     private final List<Expression.Analytic> calls;
     private final @Nullable StreamOvers stream;
     private final Map<OverGroup.Keys, OverGroup> groups = new LinkedHashMap<>();
-    private final List<Result> results = new ArrayList<>();
+    private final Numbering<Result> results = new Numbering<>();
 
     /** {@code clauses} are the select list and ORDER BY, and {@code names} what they see but for aliases. */
     Analytics(Environment environment, Stream<Expression> clauses, Scope scope, Names names, Subqueries rows) {
@@ -95,6 +94,7 @@ final class Analytics implements Names {
             OverGroup group = entry.getValue();
             firstColumns.put(group, plan.types().size());
             plan = stream == null ? group.onWindows(plan) : group.onStream(plan, stream.intervalOf(entry.getKey()));
+            PlanSize.requireModest(plan, span);
         }
         UnaryOperator<Expr> resolve = value -> Columns.renumber(value, column -> {
             Result result = column < FIRST_PLACEHOLDER ? null : results.get(column - FIRST_PLACEHOLDER);
@@ -163,11 +163,8 @@ final class Analytics implements Names {
     private AnalyticFunctions functions(OverClause over, OverGroup.Keys keys, Supplier<Frame> frame) {
         OverGroup group = groups.computeIfAbsent(keys, OverGroup::new);
         return new AnalyticFunctions(group, over, frame, stream, call -> {
-            Result result = new Result(group, group.add(call));
-            if (!results.contains(result)) {
-                results.add(result);
-            }
-            return new Expr.Input(FIRST_PLACEHOLDER + results.indexOf(result), call.type());
+            int result = results.include(new Result(group, group.add(call)));
+            return new Expr.Input(FIRST_PLACEHOLDER + result, call.type());
         });
     }
 

@@ -16,9 +16,10 @@ public final class ColumnList {
     /** {@code noun} says what the candidates are, such as "column". */
     public static List<Column> find(List<Name> names, List<Column> candidates, String noun, ObjectName owner) {
         List<String> known = candidates.stream().map(Column::name).toList();
+        Numbering<String> positions = Numbering.of(known);
         Set<Column> listed = new LinkedHashSet<>();
         for (Name name : names) {
-            int index = known.indexOf(name.text());
+            int index = positions.indexOf(name.text());
             if (index < 0) {
                 throw new MillraceException(
                         name.span(),

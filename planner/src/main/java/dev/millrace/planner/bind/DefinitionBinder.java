@@ -13,7 +13,9 @@ import dev.millrace.sql.tree.Name;
 import dev.millrace.sql.tree.QualifiedName;
 import dev.millrace.sql.tree.Query;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Binds a name in FROM. A derived stream is replaced by its query. */
@@ -52,7 +54,7 @@ final class DefinitionBinder {
                 definition instanceof Definition.Stored stored ? stored.declaredColumns() : definition.columns();
         if (!columns.equals(definition.columns())) {
             rows = rows.project(columns.stream()
-                    .map(definition.columns()::indexOf)
+                    .map(Numbering.of(definition.columns())::indexOf)
                     .map(rows.columns()::get)
                     .toList());
         }
@@ -88,9 +90,11 @@ final class DefinitionBinder {
     /** A derived stream keeps the columns that it was created with, even if its {@code *} now covers more. */
     private static List<Expr> declaredColumns(Definition.DerivedStream stream, NamedRows result) {
         List<Column> available = result.columns();
+        Map<Column, Integer> positions = new HashMap<>();
+        IntStream.range(0, available.size()).forEach(index -> positions.putIfAbsent(available.get(index), index));
         List<Expr> columns = new ArrayList<>();
         for (Column column : stream.columns()) {
-            int index = available.indexOf(column);
+            int index = positions.getOrDefault(column, -1);
             if (index < 0) {
                 throw new MillraceException(
                         "its query no longer gives the " + column.type() + " column " + column.name(),

@@ -5,15 +5,11 @@ import dev.millrace.core.type.DataType;
 import dev.millrace.expression.Expr;
 import dev.millrace.expression.typing.HiveTyping;
 import dev.millrace.expression.typing.Literals;
-import dev.millrace.planner.logical.Columns;
 import dev.millrace.sql.tree.Expression;
 import dev.millrace.sql.tree.Name;
-import dev.millrace.sql.tree.Operator;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,7 +71,10 @@ record ExpressionBinder(
             throw Analytics.misplaced(clause);
         }
         if (node instanceof Expression.Operation operation) {
-            return operation(operation);
+            return new OperatorBinder(this).operation(operation);
+        }
+        if (node instanceof Expression.Sum sum) {
+            return new OperatorBinder(this).sum(sum);
         }
         if (node instanceof Expression.Cast cast) {
             return HiveTyping.cast(bind(cast.operand()), cast.type());
@@ -124,100 +123,7 @@ record ExpressionBinder(
                     function.text() + " needs OVER",
                     "Write it as in " + function.text() + "(...) OVER (PARTITION BY k ORDER BY v).");
         }
-        if (call.distinct()) {
-            throw new MillraceException("DISTINCT is for aggregates, and " + function.text() + " is not one");
-        }
+        AggregateFunctions.refuseDistinct(call);
         return functions.scalar(function, bindAll(call.arguments()));
-    }
-
-    private Expr operation(Expression.Operation operation) {
-        Operator operator = operation.operator();
-        List<Expression> operands = operation.operands();
-        if (operator == Operator.ADD && operands.get(0) instanceof Expression.Interval interval) {
-            return HiveTyping.addInterval(bind(operands.get(1)), bind(interval.amount()), interval.unit());
-        }
-        if ((operator == Operator.ADD || operator == Operator.SUBTRACT)
-                && operands.get(1) instanceof Expression.Interval interval) {
-            Expr amount = bind(interval.amount());
-            Expr signed = operator == Operator.ADD ? amount : HiveTyping.call("negate", List.of(amount));
-            return HiveTyping.addInterval(bind(operands.get(0)), signed, interval.unit());
-        }
-        List<Expr> arguments = bindAll(operands);
-        if (operator == Operator.CASE_OF_VALUE) {
-            Expr value = arguments.remove(0);
-            if (!Columns.isRepeatable(value)) {
-                return caseOfUnrepeatable(value, arguments);
-            }
-            for (int when = 0; when + 1 < arguments.size(); when += 2) {
-                arguments.set(when, HiveTyping.call("=", List.of(value, arguments.get(when))));
-            }
-        }
-        if (operator == Operator.DIVIDE && !writesDecimal(operation) && !readsDecimal(arguments)) {
-            // A fraction such as 2.0 is a DECIMAL only to keep its digits. It does not ask for a rounded quotient.
-            arguments.replaceAll(operand ->
-                    operand.type() instanceof DataType.Decimal ? HiveTyping.cast(operand, DataType.DOUBLE) : operand);
-        }
-        return HiveTyping.call(function(operator), arguments);
-    }
-
-    private static boolean writesDecimal(Expression node) {
-        return (node instanceof Expression.Cast cast && cast.type() instanceof DataType.Decimal)
-                || (node instanceof Expression.NumberLiteral number
-                        && number.text().toUpperCase(Locale.ROOT).endsWith("BD"))
-                || node.operands().stream().anyMatch(ExpressionBinder::writesDecimal);
-    }
-
-    private static boolean readsDecimal(List<Expr> operands) {
-        // Any column that is not simple may have a DECIMAL inside.
-        return operands.stream()
-                .flatMap(Expr::flatten)
-                .anyMatch(leaf -> leaf instanceof Expr.Input && !(leaf.type() instanceof DataType.Simple));
-    }
-
-    /** {@code decode} computes the value once. It would match NULL with NULL, as CASE must not. */
-    private static Expr caseOfUnrepeatable(Expr value, List<Expr> branches) {
-        for (int when = 0; when + 1 < branches.size(); when += 2) {
-            if (!(branches.get(when) instanceof Expr.Literal literal && literal.value() != null)) {
-                throw new MillraceException(
-                        "CASE on a value that changes each time it is computed needs a constant after each WHEN",
-                        "Compute the value in a subquery in FROM.");
-            }
-        }
-        return HiveTyping.call(
-                "decode", Stream.concat(Stream.of(value), branches.stream()).toList());
-    }
-
-    private static String function(Operator operator) {
-        return switch (operator) {
-            case OR -> "or";
-            case AND -> "and";
-            case NOT -> "not";
-            case EQUAL -> "=";
-            case NULL_SAFE_EQUAL -> "<=>";
-            case NOT_EQUAL -> "<>";
-            case LESS -> "<";
-            case LESS_OR_EQUAL -> "<=";
-            case GREATER -> ">";
-            case GREATER_OR_EQUAL -> ">=";
-            case IS_NULL -> "is_null";
-            case BETWEEN -> "between";
-            case IN -> "in";
-            case LIKE -> "like";
-            case RLIKE -> "rlike";
-            case ADD -> "+";
-            case SUBTRACT -> "-";
-            case MULTIPLY -> "*";
-            case DIVIDE -> "/";
-            case INTEGER_DIVIDE -> "div";
-            case REMAINDER -> "%";
-            case NEGATE -> "negate";
-            case CONCATENATE -> "||";
-            case BIT_AND -> "&";
-            case BIT_OR -> "|";
-            case BIT_XOR -> "^";
-            case BIT_NOT -> "~";
-            case SUBSCRIPT -> "subscript";
-            case CASE, CASE_OF_VALUE -> "case";
-        };
     }
 }

@@ -86,6 +86,12 @@ sealed interface Flow {
         }
     }
 
+    default void requireStream(String construct, Span span) {
+        if (this instanceof Finite) {
+            throw new MillraceException(span, construct + " needs a stream, and " + origin().text() + " is not one", null);
+        }
+    }
+
     /** Refuses a plain stream, for an operation that must see all its rows. */
     default void requireEnd(String verb, Span span) {
         if (this instanceof Plain) {

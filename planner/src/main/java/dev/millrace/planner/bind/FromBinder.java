@@ -39,7 +39,7 @@ final class FromBinder {
     }
 
     From bind(@Nullable Relation relation, Span select) {
-        From from = relation == null ? new From(Rows.dual(select), Scope.EMPTY) : relation(relation);
+        From from = relation == null ? new From(Rows.dual(select), Scope.empty()) : relation(relation);
         return closingWindow == null || closingWindowPlaced ? from : window(from, closingWindow);
     }
 

@@ -103,6 +103,9 @@ final class GroupingSets {
             return null;
         }
         Span span = call.span();
+        if (call.arguments().size() > MAX_KEYS) {
+            throw new MillraceException(span, "grouping takes up to " + MAX_KEYS + " keys", null);
+        }
         Expr bits = number(0);
         for (Expression argument : call.arguments()) {
             int key = keys.indexOf(binder.bind(argument));

@@ -12,8 +12,10 @@ import dev.millrace.sql.tree.Statement;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Fits the query of an INSERT to its target. Columns match by position, and those left out are NULL. Static partition
- * columns take their values from PARTITION. */
+/**
+ * Fits the query of an INSERT to its target. Columns match by position, and those left out are NULL. Static partition
+ * columns take their values from PARTITION.
+ */
 final class InsertBinder {
     private final Environment environment;
     private final Statement.Insert insert;
@@ -64,9 +66,10 @@ final class InsertBinder {
     NamedRows bind() {
         Rows source = source();
         List<Expr> values = source.columns();
+        Numbering<Column> positions = Numbering.of(filled);
         List<Expr> row = target.columns().stream()
-                .map(column -> filled.contains(column)
-                        ? values.get(filled.indexOf(column))
+                .map(column -> positions.indexOf(column) >= 0
+                        ? values.get(positions.indexOf(column))
                         : partition.fixed().getOrDefault(column, new Expr.Literal(null, column.type())))
                 .toList();
         List<Name> names = target.columns().stream()
@@ -77,15 +80,13 @@ final class InsertBinder {
 
     private Rows source() {
         Query query = insert.query();
-        QueryBinder queries = new QueryBinder(environment);
         List<DataType> types = filled.stream().map(Column::type).toList();
-        // Each value goes straight to its column's type: by way of a common type, 1 beside 2.5 would be stored as
-        // '1.0'.
+        // Each value goes straight to its column's type: by way of a common one, 1 beside 2.5 would become '1.0'.
         if (query.body() instanceof QueryBody.Values values && query.orderBy().isEmpty() && query.limit() == null) {
             requireWidth(values.rows().get(0).values().size());
-            return queries.values(values, types).rows();
+            return new ValuesBinder(environment.functions(), Names.ofSession(environment.database())).bind(values, types).rows();
         }
-        NamedRows result = queries.bind(query);
+        NamedRows result = new QueryBinder(environment).bind(query);
         requireWidth(result.names().size());
         return result.castTo(types).rows();
     }

@@ -10,7 +10,6 @@ import dev.millrace.planner.logical.Over;
 import dev.millrace.planner.logical.OverStream;
 import dev.millrace.planner.logical.OverWindow;
 import dev.millrace.planner.logical.Plan;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;
@@ -25,42 +24,36 @@ final class OverGroup {
     /** What calls must have in common. The order of PARTITION BY makes no difference. */
     record Keys(Set<Expr> partitionBy, List<Order> orderBy) {}
 
-    private final List<Expr> operands = new ArrayList<>();
+    private final Numbering<Expr> operands = new Numbering<>();
     private final List<Integer> partitionBy;
     private final List<SortKey> orderBy;
-    private final List<AnalyticCall> calls = new ArrayList<>();
+    private final Numbering<AnalyticCall> calls = new Numbering<>();
 
     OverGroup(Keys keys) {
         partitionBy = positions(keys.partitionBy());
         orderBy = keys.orderBy().stream()
-                .map(order -> new SortKey(
-                        Columns.include(operands, order.value()).index(), order.descending(), order.nullsFirst()))
+                .map(order -> new SortKey(operands.include(order.value()), order.descending(), order.nullsFirst()))
                 .toList();
     }
 
     /** Makes some values operands. */
     List<Integer> positions(Collection<Expr> values) {
-        return values.stream()
-                .map(value -> Columns.include(operands, value).index())
-                .toList();
+        return values.stream().map(operands::include).toList();
     }
 
     /** Returns its position among the calls. */
     int add(AnalyticCall call) {
-        if (!calls.contains(call)) {
-            calls.add(call);
-        }
-        return calls.indexOf(call);
+        return calls.include(call);
     }
 
     /** Whether a filter on one of its places could spare it rows. */
     boolean mayBeLimited() {
-        return calls.stream().allMatch(AnalyticCall::looksOnlyBack)
-                && calls.stream().anyMatch(Ranking.class::isInstance);
+        return calls.toList().stream().allMatch(AnalyticCall::looksOnlyBack)
+                && calls.toList().stream().anyMatch(Ranking.class::isInstance);
     }
 
     Plan onWindows(Plan input) {
-        return new Plan.Widen(input, List.copyOf(operands), new OverWindow(over(), Top.ALL));
+        return new Plan.Widen(input, operands.toList(), new OverWindow(over(), Top.ALL));
     }
 
     /** The input's last column is the time, and so is the result's. */
@@ -68,11 +61,11 @@ final class OverGroup {
         Expr time = Columns.of(input).get(input.types().size() - 1);
         return new Plan.Widen(
                 input,
-                Stream.concat(operands.stream(), Stream.of(time)).toList(),
+                Stream.concat(operands.toList().stream(), Stream.of(time)).toList(),
                 new OverStream(over(), intervalMillis));
     }
 
     private Over over() {
-        return new Over(partitionBy, orderBy, List.copyOf(calls));
+        return new Over(partitionBy, orderBy, calls.toList());
     }
 }

@@ -2,14 +2,11 @@ package dev.millrace.planner.bind;
 
 import dev.millrace.catalog.Definition;
 import dev.millrace.core.error.MillraceException;
-import dev.millrace.core.time.JobClock;
 import dev.millrace.core.type.Column;
-import dev.millrace.expression.EvaluationContext;
 import dev.millrace.expression.Expr;
 import dev.millrace.expression.typing.HiveTyping;
 import dev.millrace.sql.tree.Expression;
 import dev.millrace.sql.tree.PartitionEntry;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,9 +22,6 @@ import org.jspecify.annotations.Nullable;
  * @param fixed the static values, each of its column's type
  */
 public record PartitionClause(List<Column> columns, Map<Column, Expr.Literal> fixed) {
-    /** Casting a literal reads no clock, and a partition's name must not depend on the session's zone. */
-    private static final EvaluationContext LITERALS = new EvaluationContext(ZoneOffset.UTC, JobClock.MACHINE);
-
     public static PartitionClause bind(Definition.Stored target, List<PartitionEntry> entries) {
         List<Column> columns = target instanceof Definition.Table table ? table.partitionColumns() : List.of();
         if (columns.isEmpty() && !entries.isEmpty()) {
@@ -82,7 +76,7 @@ public record PartitionClause(List<Column> columns, Map<Column, Expr.Literal> fi
     }
 
     private static Expr.Literal literal(Expression node, Column column) {
-        Expr written = ExpressionBinder.simple(Functions.builtIn(), Scope.EMPTY, Names.NONE, "PARTITION")
+        Expr written = ExpressionBinder.simple(Functions.builtIn(), Scope.empty(), Names.NONE, "PARTITION")
                 .bind(node);
         if (!(written instanceof Expr.Literal literal)) {
             throw new MillraceException(
@@ -90,7 +84,8 @@ public record PartitionClause(List<Column> columns, Map<Column, Expr.Literal> fi
                     "the value of a partition column must be a literal",
                     "To compute it, write PARTITION (" + column.name() + ") and select the value last.");
         }
-        Expr.Literal cast = (Expr.Literal) HiveTyping.fold(Scalars.cast(literal, column.type(), node.span()), LITERALS);
+        // A partition's name must not depend on the session's zone.
+        Expr.Literal cast = (Expr.Literal) HiveTyping.foldInAnyZone(Scalars.cast(literal, column.type(), node.span()));
         if (cast.value() == null && literal.value() != null) {
             throw new MillraceException(
                     node.span(), "this is no value for " + column.name() + ", whose type is " + column.type(), null);

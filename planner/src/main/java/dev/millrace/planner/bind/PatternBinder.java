@@ -31,9 +31,9 @@ final class PatternBinder {
     private final List<List<Expr>> conjuncts = new ArrayList<>();
 
     /** The events that happen, by the numbers of their fields, and by their places in a match. */
-    private Scope earlier = Scope.EMPTY;
+    private Scope earlier = Scope.empty();
 
-    private Scope results = Scope.EMPTY;
+    private Scope results = Scope.empty();
 
     PatternBinder(Environment environment, Relation.Pattern pattern) {
         this.environment = environment;

@@ -35,10 +35,7 @@ final class RowTimes {
             Span span) {
         Rows rows = SessionBinder.results(read);
         Flow flow = rows.flow();
-        if (flow instanceof Flow.Finite) {
-            throw new MillraceException(
-                    span, construct + " needs a stream, and " + flow.origin().text() + " is not one", null);
-        }
+        flow.requireStream(construct, span);
         Flow plain = new Flow.Plain(flow.origin(), environment.batchMillis());
         if (flow instanceof Flow.Plain) {
             return new Rows(timed(new StreamClock(environment, format, span).put(rows.plan(), time)), plain);

@@ -6,6 +6,7 @@ import dev.millrace.core.type.DataType;
 import dev.millrace.expression.Expr;
 import dev.millrace.expression.typing.HiveTyping;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
 /** Hive's typing of scalar expressions, with each failure given its place in the user's text. */
@@ -26,6 +27,14 @@ final class Scalars {
 
     static Expr cast(Expr value, DataType type, Span span) {
         return at(span, () -> HiveTyping.cast(value, type));
+    }
+
+    /** Makes each of {@code types} wide enough for the one of {@code others} in its column. */
+    static void widen(List<DataType> types, List<DataType> others, IntFunction<Span> spans) {
+        for (int column = 0; column < types.size(); column++) {
+            List<DataType> both = List.of(types.get(column), others.get(column));
+            types.set(column, at(spans.apply(column), () -> HiveTyping.commonType(both)));
+        }
     }
 
     /** Refuses a type that holds a MAP, which has neither an order nor a canonical form. */

@@ -13,17 +13,18 @@ import dev.millrace.sql.tree.Expression;
 import dev.millrace.sql.tree.Name;
 import dev.millrace.sql.tree.QualifiedName;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that a FROM clause offers, and the bounds of its windows. */
 final class Scope implements Names {
-    static final Scope EMPTY = new Scope(List.of(), List.of());
-
     private static final String WINDOW_START = "window_start";
     private static final String WINDOW_END = "window_end";
     private static final int MAX_COLUMNS_LISTED = 12;
@@ -48,9 +49,16 @@ final class Scope implements Names {
     /** What {@code *} and bare names see. After USING, it is not just the fields of the tables. */
     private final List<Field> fields;
 
+    /** For the fields, and for each table that a name has been looked for in. The keys are told apart by identity. */
+    private final IdentityHashMap<List<Field>, Map<String, List<Field>>> byName = new IdentityHashMap<>();
+
     private Scope(List<Table> tables, List<Field> fields) {
         this.tables = tables;
         this.fields = fields;
+    }
+
+    static Scope empty() {
+        return new Scope(List.of(), List.of());
     }
 
     static Scope of(@Nullable String database, @Nullable String name, NamedRows relation) {
@@ -113,7 +121,7 @@ final class Scope implements Names {
     @Override
     public @Nullable Expr find(Expression node) {
         if (node instanceof Expression.Identifier identifier) {
-            return find(identifier.name(), fields, tables, node.span());
+            return find(identifier.name(), Stream.of(fields), tables, node.span());
         }
         if (!(node instanceof Expression.Member member)) {
             return null;
@@ -122,7 +130,7 @@ final class Scope implements Names {
         if (named.isEmpty()) {
             return null;
         }
-        Expr found = find(member.name().text(), fieldsOf(named), named, node.span());
+        Expr found = find(member.name().text(), named.stream().map(Table::fields), named, node.span());
         if (found == null
                 && !(find(member.base()) instanceof Expr.Input input && input.type() instanceof DataType.StructOf)) {
             throw unknownColumn(
@@ -131,15 +139,19 @@ final class Scope implements Names {
         return found;
     }
 
-    private static @Nullable Expr find(String name, List<Field> fields, List<Table> tables, Span span) {
-        List<Expr> values = fields.stream()
-                .filter(field -> field.name.equals(name))
+    private List<Field> named(String name, List<Field> candidates) {
+        return byName.computeIfAbsent(candidates, all -> all.stream().collect(Collectors.groupingBy(Field::name)))
+                .getOrDefault(name, List.of());
+    }
+
+    private @Nullable Expr find(String name, Stream<List<Field>> candidates, List<Table> tables, Span span) {
+        List<Expr> values = candidates
+                .flatMap(each -> named(name, each).stream())
                 .map(Field::value)
                 .toList();
         if (values.size() > 1) {
             List<String> choices = tables.stream()
-                    .filter(table ->
-                            table.name != null && table.fields.stream().anyMatch(field -> field.name.equals(name)))
+                    .filter(table -> table.name != null && !named(name, table.fields).isEmpty())
                     .map(table -> table.name + "." + name)
                     .distinct()
                     .toList();

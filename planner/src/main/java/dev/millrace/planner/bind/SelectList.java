@@ -2,6 +2,7 @@ package dev.millrace.planner.bind;
 
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.expression.Expr;
+import dev.millrace.sql.StatementLimits;
 import dev.millrace.sql.tree.Expression;
 import dev.millrace.sql.tree.Name;
 import dev.millrace.sql.tree.QueryBody;
@@ -28,6 +29,7 @@ final class SelectList {
             } else {
                 expand((QueryBody.AllColumns) item, scope);
             }
+            StatementLimits.requireColumns(names.size(), names.get(names.size() - 1).span());
         }
     }
 

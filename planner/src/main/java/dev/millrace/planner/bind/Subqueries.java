@@ -270,7 +270,7 @@ final class Subqueries {
                 right,
                 Stream.concat(correlation.joinConditions(offset).stream(), otherConditions.stream())
                         .toList());
-        QueryBinder.requireModestSize(rows.plan(), span);
+        PlanSize.requireModest(rows.plan(), span);
         return offset;
     }
 }

@@ -82,10 +82,7 @@ record TableCalls(Functions functions) {
 
     private Plan.Widen widen(Rows input, Expression.Call call, List<Expr> arguments, boolean outer) {
         Name name = requireTableFunction(call);
-        if (call.distinct()) {
-            throw new MillraceException(
-                    call.span(), "DISTINCT is for aggregates, and " + name.text() + " is not one", null);
-        }
+        AggregateFunctions.refuseDistinct(call);
         TableFunctions.Bound bound = Scalars.at(
                 call.span(),
                 () -> functions

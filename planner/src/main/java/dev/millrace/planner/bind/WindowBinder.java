@@ -27,12 +27,7 @@ final class WindowBinder {
     Rows bind(Rows read, Scope scope) {
         Rows input = SessionBinder.results(read);
         Flow flow = input.flow();
-        if (flow instanceof Flow.Finite) {
-            throw new MillraceException(
-                    clause.span(),
-                    "STREAMWINDOW needs a stream, and " + flow.origin().text() + " is not one",
-                    null);
-        }
+        flow.requireStream("STREAMWINDOW", clause.span());
         flow.requireBounded("put into another window");
         Plan plan = input.plan();
         Expression separatedBy = clause.separatedBy();

@@ -75,6 +75,9 @@ public sealed interface Expression {
     /** An operator. A negated form, such as NOT LIKE, is NOT around the plain one. */
     record Operation(Operator operator, List<Expression> operands, Span span) implements Expression {}
 
+    /** A run of additions and subtractions that is too long for a tree. Each operator stands before an operand but the first. */
+    record Sum(List<Expression> operands, List<Operator> operators, Span span) implements Expression {}
+
     /** CAST. */
     record Cast(Expression operand, DataType type, Span span) implements Expression {
         @Override

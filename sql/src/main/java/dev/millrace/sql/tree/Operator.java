@@ -28,6 +28,7 @@ public enum Operator {
     INTEGER_DIVIDE,
     REMAINDER,
     NEGATE,
+    /** Two or more operands. */
     CONCATENATE,
     BIT_AND,
     BIT_OR,
