@@ -205,7 +205,7 @@ record Expressions(PlannerBase planner, RexBuilder rex) {
                         "Calc",
                         RowType.of(output.toArray(LogicalType[]::new)),
                         BoxedWrapperRowData.class,
-                        JavaConverters.asScalaBuffer(generated).toSeq(),
+                        JavaConverters.asScalaBuffer(new WideCalls(rex).apply(generated)).toSeq(),
                         Option.empty(),
                         planner.getTableConfig(),
                         planner.getFlinkContext().getClassLoader()),
