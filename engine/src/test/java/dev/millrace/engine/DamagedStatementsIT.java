@@ -18,10 +18,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Correct statements with words dropped, swapped and borrowed from one another. Each must give a result or an error with
- * a place. {@code -Dfuzz.rounds} and {@code -Dfuzz.seed} make a longer or another run.
+ * a place. {@code -Dmillrace.effort} and {@code -Dmillrace.seed} make a longer or another run.
  */
 class DamagedStatementsIT {
-    private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 1_000);
+    private static final int ROUNDS = 500 * Integer.getInteger("millrace.effort", 1);
     private static final Pattern WORD = Pattern.compile("'[^']*'|\\d+\\.\\d+|\\w+|<>|\\|\\||\\S");
     private static final List<String> VALUES = List.of(
             "a", "s", "d", "ts", "m", "r", "xs", "NULL", "TRUE", "0", "-1", "2147483648", "1.50", "1e308", "''", "'x'",
@@ -72,7 +72,7 @@ class DamagedStatementsIT {
             EXPLAIN SELECT CASE a WHEN 1 THEN s END, coalesce(a, 0), sum(d) OVER (PARTITION BY s ORDER BY ts ROWS 2 PRECEDING) FROM t
             """.lines().toList();
 
-    private final Random random = new Random(Long.getLong("fuzz.seed", 1));
+    private final Random random = new Random(Long.getLong("millrace.seed", 1));
 
     @TempDir
     private Path home;

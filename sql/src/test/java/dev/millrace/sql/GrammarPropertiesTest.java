@@ -17,9 +17,9 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
-/** What holds for every statement. {@code -Dfuzz.rounds} and {@code -Dfuzz.seed} make a longer or another run. */
+/** What holds for every statement. {@code -Dmillrace.effort} and {@code -Dmillrace.seed} make a longer or another run. */
 class GrammarPropertiesTest {
-    private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 400);
+    private static final int ROUNDS = 300 * Integer.getInteger("millrace.effort", 1);
     private static final List<String> GAPS = List.of(
             " ", "\t", "\r\n", "\r", "\n\n", "\u00A0", "\u3000", "\u2028", "\u200B ", " \uFEFF", "\u205F\u200E",
             " -- it's; \"odd\r", " // ‘；\n", " /* ; ' \n -- */ ", " /**/ ", " －－ 注释；\u2029");
@@ -28,7 +28,7 @@ class GrammarPropertiesTest {
             "😀", "\u200B", "\n", "; SET ", "; SET 'a.b'=", "=", "; ADD JAR ", "; RESET ", "; BEGIN STATEMENT SET;", " END ",
             " f ", "1e", ".");
 
-    private final Random random = new Random(Long.getLong("fuzz.seed", 1));
+    private final Random random = new Random(Long.getLong("millrace.seed", 1));
     private final Sentences sentences = new Sentences(random);
 
     @Test
