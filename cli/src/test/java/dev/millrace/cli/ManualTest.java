@@ -89,13 +89,12 @@ class ManualTest {
     @MethodSource("pages")
     void commandLinesUseOptionsThatExist(Path page) throws IOException {
         String text = Files.readString(page).replace("\\\n", " ");
-        for (String line : matches("/millrace +((?!bench\\b)[a-z]+[^`#\n]*)", text)) {
+        for (String line : matches("(?:\\.|bin)/millrace +((?!bench\\b)[a-z]+[^`#\n]*)", text)) {
             String command = line.split(" ")[0];
-            if (COMMANDS.containsKey(command)) {
-                assertThat(matches(OPTION, line))
-                        .as("%s in %s", line, page)
-                        .isSubsetOf(options(command).toList());
-            }
+            assertThat(COMMANDS).as("%s in %s", line, page).containsKey(command);
+            assertThat(matches(OPTION, line))
+                    .as("%s in %s", line, page)
+                    .isSubsetOf(options(command).toList());
         }
     }
 

@@ -19,8 +19,7 @@ final class RatioChart {
     private static final int EXTRA_LINES = 3;
 
     // It has a background of its own, since the page's theme need not be the one that the system prefers.
-    private static final String FRAME = """
-            <svg xmlns="http://www.w3.org/2000/svg" width="%1$d" height="%2$d" viewBox="0 0 %1$d %2$d" role="img">
+    private static final String STYLE_AND_BACKGROUND = """
             <style>
             svg { --paper: #fff; --ink: #1f2328; --faint: #59636e; --grid: #d1d9e0; --win: #0969da; --loss: #bc4c00 }
             @media (prefers-color-scheme: dark) {
@@ -33,8 +32,7 @@ final class RatioChart {
             .paper { fill: var(--paper) } .grid { fill: var(--grid) } .even { fill: var(--faint) }
             .win { fill: var(--win) } .loss { fill: var(--loss) }
             </style>
-            <rect class="paper" width="100%%" height="100%%" rx="6"/>
-            %3$s</svg>
+            <rect class="paper" width="100%" height="100%" rx="6"/>
             """;
 
     private final StringBuilder shapes = new StringBuilder();
@@ -60,7 +58,10 @@ final class RatioChart {
         int bottom = Math.max(
                 chart.column(tables.subList(0, split), MARGIN),
                 chart.column(tables.subList(split, tables.size()), MARGIN + COLUMN_WIDTH));
-        return String.format(Locale.ROOT, FRAME, 2 * COLUMN_WIDTH, bottom, chart.shapes);
+        return String.format(Locale.ROOT, """
+                <svg xmlns="http://www.w3.org/2000/svg" width="%1$d" height="%2$d" viewBox="0 0 %1$d %2$d" role="img">
+                %3$s%4$s</svg>
+                """, 2 * COLUMN_WIDTH, bottom, STYLE_AND_BACKGROUND, chart.shapes);
     }
 
     /** How many tables go in the first column, for the least height. */
