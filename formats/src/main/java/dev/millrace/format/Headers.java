@@ -22,15 +22,20 @@ final class Headers {
     private final Layout.Splitter splitter;
     private final Scalars scalars = new Scalars(ZoneOffset.UTC);
     private final String remedy;
+    /** Whether a header fails to decode, so that only the rows with a finding need a look. */
+    private final boolean readsValues;
 
     /** {@code remedy} ends each reason. */
-    Headers(List<Column> columns, Layout layout, String remedy) {
+    Headers(List<Column> columns, List<Integer> wanted, Layout layout, String remedy) {
         this.columns = columns;
         this.names = columns.stream().map(column -> LooseNames.of(column.name())).toList();
         this.allLetters = String.join("", names).getBytes(UTF_8);
         this.splitter = layout.splitter(
                 columns, IntStream.range(0, columns.size()).boxed().toList());
         this.remedy = remedy;
+        this.readsValues = wanted.stream()
+                .map(columns::get)
+                .anyMatch(column -> holdsValues(column.type()) && isUnreadableWord(column.type(), Text.of(column.name())));
     }
 
     /** {@code atStart} says whether nothing comes before these lines. */
@@ -42,12 +47,13 @@ final class Headers {
         if (atStart && first < lines.count()) {
             examine(lines, first++, true, findings);
         }
-        byte[] bytes = lines.bytes();
-        int[] starts = lines.starts();
-        int[] ends = lines.ends();
-        for (int row = first; row < lines.count(); row++) {
-            if (LooseNames.begins(bytes, starts[row], ends[row], allLetters)) {
-                examine(lines, row, false, findings);
+        if (readsValues) {
+            for (int row : List.copyOf(findings.byRow().tailMap(first).keySet())) {
+                examineIfNamed(lines, row, findings);
+            }
+        } else {
+            for (int row = first; row < lines.count(); row++) {
+                examineIfNamed(lines, row, findings);
             }
         }
     }
@@ -55,6 +61,12 @@ final class Headers {
     /** Whether a line has the columns' names, but not in their order. */
     boolean isReordered(Text line) {
         return isReordered(namesIn(split(line)));
+    }
+
+    private void examineIfNamed(Lines lines, int row, Findings findings) {
+        if (LooseNames.begins(lines.bytes(), lines.starts()[row], lines.ends()[row], allLetters)) {
+            examine(lines, row, false, findings);
+        }
     }
 
     private void examine(Lines lines, int row, boolean isFirst, Findings findings) {
@@ -91,7 +103,7 @@ final class Headers {
         boolean any = false;
         for (int column = 0; column < columns.size(); column++) {
             DataType type = columns.get(column).type();
-            if (!Scalars.isNested(type) && !type.equals(DataType.STRING) && !type.equals(DataType.BINARY)) {
+            if (holdsValues(type)) {
                 if (!isUnreadableWord(type, field(fields, column))) {
                     return false;
                 }
@@ -101,13 +113,19 @@ final class Headers {
         return any;
     }
 
+    private static boolean holdsValues(DataType type) {
+        return !Scalars.isNested(type) && !type.equals(DataType.STRING) && !type.equals(DataType.BINARY);
+    }
+
     private boolean isUnreadableWord(DataType type, Text field) {
         try {
             scalars.read(type, field.bytes(), field.start(), field.end());
             return false;
         } catch (Misfit unreadable) {
-            // A time in the stream's own timeformat has digits.
-            return field.toString().chars().noneMatch(Character::isDigit);
+            // A time in the stream's own timeformat has digits, and so may a column's name.
+            String text = field.toString();
+            return text.chars().noneMatch(Character::isDigit)
+                    || (field.length() <= Spellings.MAX_BYTES && names.contains(LooseNames.of(text)));
         }
     }
 

@@ -42,7 +42,7 @@ final class LineDecoder {
         byte[] delimiter = source == Source.OWN_FILE ? null : layout.fieldDelimiter();
         this.headers = delimiter == null
                 ? null
-                : new Headers(columns, layout, messages ? "; --skip-header leaves out a file's header" : "");
+                : new Headers(columns, wanted, layout, messages ? "; --skip-header leaves out a file's header" : "");
         this.fieldCounts = delimiter == null ? null : new FieldCounts(columns, layout, delimiter);
     }
 

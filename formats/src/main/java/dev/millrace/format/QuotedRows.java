@@ -4,6 +4,7 @@ import dev.millrace.core.value.Words;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Finds the rows of CSV, in which a line break may be quoted. A quote that is never properly closed spoils only its own
@@ -22,6 +23,8 @@ public final class QuotedRows implements RowCutter.Edges, Serializable {
     private final byte[] quote;
     private final byte[] escape;
     private final Rules rules;
+    /** The bytes that end a line or begin a mark. Any other is passed at once. */
+    private final boolean[] isMarkLead = new boolean[256];
 
     /** A field ends at any of the delimiters. */
     public QuotedRows(List<byte[]> delimiters, byte[] quote, byte[] escape, Rules rules) {
@@ -29,16 +32,17 @@ public final class QuotedRows implements RowCutter.Edges, Serializable {
         this.quote = quote;
         this.escape = escape;
         this.rules = rules;
+        Stream.concat(delimiters.stream(), Stream.of(quote, escape, new byte[] {'\n'}, new byte[] {'\r'}))
+                .filter(mark -> mark.length > 0)
+                .forEach(mark -> isMarkLead[mark[0] & 0xFF] = true);
     }
 
     @Override
     public int rowEnd(byte[] bytes, int start, int end, boolean complete) {
         int lineEnd = Lines.lineEnd(bytes, start, end);
-        if (!mayHold(bytes, start, lineEnd, quote) && !mayHold(bytes, start, lineEnd, escape)) {
-            return lineEnd;
-        }
+        int nextMark = nextMark(bytes, start, lineEnd);
         int index = start;
-        while (true) {
+        while (nextMark < lineEnd) {
             while (rules == Rules.HIVE && index < end && bytes[index] == ' ' && !endsField(bytes, index, end)) {
                 index++;
             }
@@ -52,20 +56,39 @@ public final class QuotedRows implements RowCutter.Edges, Serializable {
                 }
                 index = closing + quote.length;
             }
-            while (!endsField(bytes, index, end)) {
-                index = step(bytes, index, end);
-            }
+            index = fieldEnd(bytes, index, end);
             if (index == end || Lines.isLineEnd(bytes[index])) {
                 return index;
             }
             index += delimiterLength(bytes, index, end);
+            if (index > nextMark) {
+                lineEnd = index > lineEnd ? Lines.lineEnd(bytes, index, end) : lineEnd;
+                nextMark = nextMark(bytes, index, lineEnd);
+            }
         }
+        return lineEnd;
+    }
+
+    private int fieldEnd(byte[] bytes, int start, int end) {
+        int index = start;
+        while (index < end) {
+            if (!isMarkLead[bytes[index] & 0xFF]) {
+                index++;
+            } else if (endsField(bytes, index, end)) {
+                break;
+            } else {
+                index = step(bytes, index, end);
+            }
+        }
+        return index;
     }
 
     private int closingQuote(byte[] bytes, int start, int end) {
         int index = start;
         while (index < end) {
-            if (!isAt(bytes, index, end, quote)) {
+            if (!isMarkLead[bytes[index] & 0xFF]) {
+                index++;
+            } else if (!isAt(bytes, index, end, quote)) {
                 index = step(bytes, index, end);
             } else if (isAt(bytes, index + quote.length, end, quote)) {
                 index += 2 * quote.length;
@@ -115,7 +138,9 @@ public final class QuotedRows implements RowCutter.Edges, Serializable {
                 && (mark.length == 1 || Arrays.equals(bytes, index, index + mark.length, mark, 0, mark.length));
     }
 
-    private static boolean mayHold(byte[] bytes, int start, int end, byte[] mark) {
-        return mark.length > 0 && Words.indexOf(bytes, start, end, mark[0]) < end;
+    /** Where a quote or an escape may begin, or {@code end}. */
+    private int nextMark(byte[] bytes, int start, int end) {
+        int firstQuote = quote.length == 0 ? end : Words.indexOf(bytes, start, end, quote[0]);
+        return escape.length == 0 ? firstQuote : Words.indexOf(bytes, start, firstQuote, escape[0]);
     }
 }

@@ -104,6 +104,9 @@ public final class RowCutter {
         text = tail(text, start);
         start = 0;
         int whole = fill((int) Math.min(wanted, remainingBytes));
+        if (linesRead == 0 && !encoding.isUtf8() && Utf8.afterByteOrderMark(raw.bytes(), 0, whole) > 0) {
+            throw new IOException("its byte-order mark says UTF-8, which is not the table's serialization.encoding");
+        }
         encoding.appendAsUtf8(raw.bytes(), 0, whole, text);
         raw = tail(raw, whole);
         if (linesRead == 0) {

@@ -80,6 +80,8 @@ class UntidyTextTest {
             Decoded decoded = onlyTheShop(format, header, "1,north", header, "2,shop");
             assertThat(decoded.rows()).containsExactly("removed unparsable", "north", "removed unparsable", "shop");
             assertThat(decoded.reason(2)).contains("is a header", "--skip-header");
+            assertThat(Decoded.of(ORDERS, format, "1,north", header).rows())
+                    .containsExactly("1|north", "removed unparsable");
         }
     }
 
@@ -171,6 +173,8 @@ class UntidyTextTest {
         assertThatThrownBy(() -> FileRows.of(ORDERS, COMMAS, 1, "a\n1,b\n".getBytes(UTF_16)))
                 .hasMessageContaining("UTF-16");
         assertThatThrownBy(() -> FileRows.of(ORDERS, COMMAS, 0, "PK\3\4")).hasMessageContaining("workbook");
+        assertThatThrownBy(() -> FileRows.of(ORDERS, serDe("OpenCSVSerde", "serialization.encoding", "GBK"), 0, "\uFEFF1,北"))
+                .hasMessageContaining("says UTF-8");
     }
 
     private static Decoded value(String kind, String text) {
