@@ -139,6 +139,7 @@ public final class FlinkFormat implements Serializable {
             case "json" ->
                 new PlainJsonReader(new JsonObjects(columns, JsonColumn.Reading.ofJson(configuration)), wanted);
             case "debezium-json" -> new PlainDebeziumReader(configuration, columns, wanted);
+            case "canal-json" -> new PlainCanalReader(configuration, columns, wanted);
             default -> null;
         };
     }

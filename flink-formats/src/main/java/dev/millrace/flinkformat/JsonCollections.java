@@ -3,6 +3,7 @@ package dev.millrace.flinkformat;
 import dev.millrace.core.batch.BytesVector;
 import dev.millrace.core.batch.ObjectVector;
 import dev.millrace.core.batch.Vector;
+import dev.millrace.core.value.Text;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -22,6 +23,8 @@ final class JsonCollections implements JsonColumn {
     private final Nulls nulls = new Nulls();
     private int[] firsts = {};
     private int[] ends = {};
+    private int[] textStarts = {};
+    private int[] textEnds = {};
     private int elementCount;
     private int elementCapacity;
 
@@ -37,6 +40,8 @@ final class JsonCollections implements JsonColumn {
         nulls.begin(capacity);
         firsts = new int[capacity];
         ends = new int[capacity];
+        textStarts = new int[capacity];
+        textEnds = new int[capacity];
         elementCapacity = Math.max(capacity, 1);
         elementCount = 0;
         parts.forEach(part -> part.begin(elementCapacity));
@@ -47,6 +52,8 @@ final class JsonCollections implements JsonColumn {
         nulls.grow(capacity);
         firsts = Arrays.copyOf(firsts, capacity);
         ends = Arrays.copyOf(ends, capacity);
+        textStarts = Arrays.copyOf(textStarts, capacity);
+        textEnds = Arrays.copyOf(textEnds, capacity);
     }
 
     @Override
@@ -65,27 +72,54 @@ final class JsonCollections implements JsonColumn {
             index = more ? json.afterBlanks(index + 1) : index;
         }
         ends[slot] = elementCount;
+        textStarts[slot] = start;
+        textEnds[slot] = index + 1;
         return json.at(index) == closing ? index + 1 : JsonText.UNUSUAL;
     }
 
     @Override
     public Vector finish(byte[] bytes, int count, BitSet doubtful) {
-        BitSet doubtfulElements = new BitSet();
-        BytesVector names = keys == null ? null : (BytesVector) keys.finish(bytes, elementCount, doubtfulElements);
-        Vector values = elements.finish(bytes, elementCount, doubtfulElements);
+        BytesVector names = keys == null ? null : (BytesVector) finish(keys, bytes, count, doubtful);
+        Vector values = finishElements(bytes, count, doubtful);
         @Nullable Object[] boxes = new Object[firsts.length];
         ObjectVector collections = new ObjectVector(boxes, nulls.flags(count), count);
-        int nextDoubtful = doubtfulElements.nextSetBit(0);
         for (int slot = 0; slot < count; slot++) {
-            if (nextDoubtful >= 0 && nextDoubtful < ends[slot]) {
-                doubtful.set(slot);
-                nextDoubtful = doubtfulElements.nextSetBit(ends[slot]);
-            }
             if (!collections.isNull(slot)) {
                 boxes[slot] = names == null ? list(values, slot) : map(names, values, slot);
             }
         }
         return collections;
+    }
+
+    /** As {@link #finish}, but gives the elements of all the slots, one after another. */
+    Vector finishElements(byte[] bytes, int count, BitSet doubtful) {
+        return finish(elements, bytes, count, doubtful);
+    }
+
+    /** Where a slot's elements begin among them all. */
+    int first(int slot) {
+        return firsts[slot];
+    }
+
+    int size(int slot) {
+        return ends[slot] - firsts[slot];
+    }
+
+    Text text(byte[] bytes, int slot) {
+        return new Text(bytes, textStarts[slot], textEnds[slot]);
+    }
+
+    private Vector finish(JsonColumn part, byte[] bytes, int count, BitSet doubtful) {
+        BitSet doubtfulElements = new BitSet();
+        Vector values = part.finish(bytes, elementCount, doubtfulElements);
+        int nextDoubtful = doubtfulElements.nextSetBit(0);
+        for (int slot = 0; slot < count && nextDoubtful >= 0; slot++) {
+            if (nextDoubtful < ends[slot]) {
+                doubtful.set(slot);
+                nextDoubtful = doubtfulElements.nextSetBit(ends[slot]);
+            }
+        }
+        return values;
     }
 
     private int readElement(JsonText json, int start) {
@@ -105,7 +139,7 @@ final class JsonCollections implements JsonColumn {
     }
 
     private List<@Nullable Object> list(Vector values, int slot) {
-        @Nullable Object[] boxes = new Object[ends[slot] - firsts[slot]];
+        @Nullable Object[] boxes = new Object[size(slot)];
         for (int index = 0; index < boxes.length; index++) {
             boxes[index] = values.boxedCopy(firsts[slot] + index);
         }

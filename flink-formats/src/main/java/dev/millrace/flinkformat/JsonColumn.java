@@ -13,7 +13,7 @@ import org.apache.flink.table.types.logical.RowType;
  * The values at one place in a batch of JSON messages: the messages themselves, a field of theirs, the elements of its
  * arrays, and so on. Each value has a <em>slot</em>, which is NULL unless it is read, and is read at most once.
  */
-sealed interface JsonColumn permits JsonScalars, JsonObjects, JsonCollections {
+sealed interface JsonColumn permits JsonIntegers, JsonScalars, JsonObjects, JsonCollections {
     /**
      * How Flink reads a table's JSON.
      *
@@ -49,6 +49,7 @@ sealed interface JsonColumn permits JsonScalars, JsonObjects, JsonCollections {
         return switch (type.getTypeRoot()) {
             case ROW -> new JsonObjects((RowType) type, reading);
             case ARRAY, MAP -> new JsonCollections(type, reading);
+            case TINYINT, SMALLINT, INTEGER, BIGINT -> new JsonIntegers(type);
             default -> new JsonScalars(type, reading);
         };
     }

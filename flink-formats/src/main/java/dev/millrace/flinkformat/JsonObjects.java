@@ -1,5 +1,7 @@
 package dev.millrace.flinkformat;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.core.batch.StructVector;
 import dev.millrace.core.batch.Vector;
 import dev.millrace.core.value.Text;
@@ -50,6 +52,17 @@ final class JsonObjects implements JsonColumn {
 
     /** Reads messages that are each one object. */
     StructVector readMessages(Lines lines, BitSet doubtful) {
+        scanMessages(lines, doubtful);
+        return finish(lines.bytes(), lines.count(), doubtful);
+    }
+
+    /** One that is wanted. */
+    JsonColumn field(int index) {
+        return requireNonNull(fields[index]);
+    }
+
+    /** As {@link #readMessages}, but the caller finishes the fields. */
+    void scanMessages(Lines lines, BitSet doubtful) {
         JsonText json = new JsonText();
         begin(lines.count());
         for (int message = 0; message < lines.count(); message++) {
@@ -59,7 +72,6 @@ final class JsonObjects implements JsonColumn {
                 doubtful.set(message);
             }
         }
-        return finish(lines.bytes(), lines.count(), doubtful);
     }
 
     @Override

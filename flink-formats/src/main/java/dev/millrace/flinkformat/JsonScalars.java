@@ -7,7 +7,7 @@ import java.util.BitSet;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 
-/** Strings, numbers and truth values. Strings stay in their messages, unless one of the batch has an escape. */
+/** Strings, and the other scalars but integers. Strings stay in their messages, unless one of the batch has an escape. */
 final class JsonScalars implements JsonColumn {
     /** With no more characters and no exponent, a number gives the same FLOAT whether or not it is a DOUBLE first. */
     private static final int MAX_FLOAT_BYTES = 14;

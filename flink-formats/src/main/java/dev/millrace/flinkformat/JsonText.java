@@ -95,6 +95,12 @@ final class JsonText {
         };
     }
 
+    /** The part of a number before any point or exponent. */
+    int afterInteger(int start) {
+        int first = at(start) == '-' ? start + 1 : start;
+        return at(first) == '0' ? first + 1 : afterDigits(first);
+    }
+
     int afterString(int start) {
         byte[] text = bytes;
         int limit = Math.min(end, text.length - Long.BYTES + 1);
@@ -184,8 +190,7 @@ final class JsonText {
     }
 
     private int afterNumber(int start) {
-        int first = at(start) == '-' ? start + 1 : start;
-        int index = at(first) == '0' ? first + 1 : afterDigits(first);
+        int index = afterInteger(start);
         if (at(index) == '.') {
             index = afterDigits(index + 1);
         }

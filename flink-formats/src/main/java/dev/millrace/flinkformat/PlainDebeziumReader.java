@@ -46,8 +46,7 @@ final class PlainDebeziumReader implements PlainReader {
             if ((operation == 'c' || operation == 'r') && !after.isNull(message)) {
                 changes.add(Changes.INSERT, count + message);
             } else if (operation == 'u' && !before.isNull(message) && !after.isNull(message)) {
-                changes.add(Changes.UPDATE_BEFORE, message);
-                changes.add(Changes.UPDATE_AFTER, count + message);
+                changes.addUpdate(message, count + message, null);
             } else if (operation == 'd' && !before.isNull(message)) {
                 changes.add(Changes.DELETE, message);
             } else {

@@ -94,6 +94,10 @@ final class PlainType {
         return new LongVector(values, fields.nulls(), fields.size());
     }
 
+    static boolean readsInteger(IntegerReader reader, byte[] bytes, int start, int end) {
+        return reader.readPlain(bytes, start, end) || readsLongInteger(reader, bytes, start, end);
+    }
+
     private static void integers(IntegerReader reader, BytesVector fields, long[] values, BitSet doubtful) {
         byte[] bytes = fields.bytes();
         int[] starts = fields.starts();
@@ -104,7 +108,7 @@ final class PlainType {
             }
             int start = starts[row];
             int end = ends[row];
-            if (reader.readPlain(bytes, start, end) || readsLongInteger(reader, bytes, start, end)) {
+            if (readsInteger(reader, bytes, start, end)) {
                 values[row] = reader.longValue();
             } else {
                 doubtful.set(row);
