@@ -12,30 +12,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs the project's test scripts, those of its examples, and the {@code slt} blocks of its manual. */
+@ExtendWith(SharedTester.class)
 class ScriptsIT {
     private static final Path SCRIPTS = Path.of("src/test/resources/scripts");
 
-    private static ScriptTester tester;
+    private final ScriptTester tester;
 
-    @BeforeAll
-    static void start(@TempDir Path directory) {
-        tester = new ScriptTester(directory, Map.of());
-    }
-
-    @AfterAll
-    static void stop() {
-        tester.close();
+    ScriptsIT(ScriptTester tester) {
+        this.tester = tester;
     }
 
     @TestFactory
@@ -78,7 +70,7 @@ class ScriptsIT {
                         e -> assertThat(ErrorReport.render(e)).startsWith(report));
     }
 
-    private static Stream<DynamicTest> tests(Stream<Script> scripts, boolean restarts) {
+    private Stream<DynamicTest> tests(Stream<Script> scripts, boolean restarts) {
         List<Script> all = scripts.toList();
         assertThat(all).isNotEmpty();
         return all.stream()
