@@ -144,10 +144,6 @@ public final class JobSupervisor {
         job.stop();
     }
 
-    public List<Job> stopAll() {
-        return ForAll.atOnce(running(), Job::stop);
-    }
-
     /** Publishes what a job that is not running wrote up to its last checkpoint, before one of its tables is dropped. */
     public void settleTargets(StoredJob stored, Consumer<String> notices) {
         try {

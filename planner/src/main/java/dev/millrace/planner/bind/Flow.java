@@ -3,7 +3,7 @@ package dev.millrace.planner.bind;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.error.Span;
 import dev.millrace.operator.window.WindowSpec;
-import dev.millrace.planner.logical.PlanPrinter;
+import dev.millrace.planner.logical.DurationText;
 import dev.millrace.planner.logical.TableSide;
 import dev.millrace.sql.tree.Name;
 import java.util.HashSet;
@@ -62,8 +62,8 @@ sealed interface Flow {
                 throw new MillraceException(
                         origin.span(),
                         "cannot " + verb + " window streams with different slides",
-                        these + " slides by " + PlanPrinter.duration(window.slideMillis()) + " and " + those + " by "
-                                + PlanPrinter.duration(other.window.slideMillis())
+                        these + " slides by " + DurationText.of(window.slideMillis()) + " and " + those + " by "
+                                + DurationText.of(other.window.slideMillis())
                                 + ". Give both the same SLIDE; LENGTH may differ.");
             }
             if (!Objects.equals(window.startTime(), other.window.startTime())) {

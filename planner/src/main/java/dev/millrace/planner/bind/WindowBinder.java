@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.expression.typing.Literals;
 import dev.millrace.operator.window.WindowSpec;
+import dev.millrace.planner.logical.DurationText;
 import dev.millrace.planner.logical.Plan;
-import dev.millrace.planner.logical.PlanPrinter;
 import dev.millrace.sql.tree.Expression;
 import dev.millrace.sql.tree.WindowClause;
 import java.time.LocalDate;
@@ -58,7 +58,7 @@ final class WindowBinder {
             throw new MillraceException(
                     clause.span(),
                     "in micro-batch mode, LENGTH and SLIDE must be multiples of the batch duration, "
-                            + PlanPrinter.duration(batchMillis),
+                            + DurationText.of(batchMillis),
                     "Change the window or stream.batch.duration.ms, or SET ngmr.engine.mode=morphling.");
         }
     }

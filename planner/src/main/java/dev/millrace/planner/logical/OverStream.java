@@ -21,10 +21,4 @@ public record OverStream(Over over, OptionalLong intervalMillis) implements Wide
     public Reach reach() {
         return Reach.SEQUENCE;
     }
-
-    @Override
-    public String describe(List<String> operands) {
-        return "Over " + over.describe(operands)
-                + (intervalMillis.isEmpty() ? "" : " interval " + PlanPrinter.duration(intervalMillis.getAsLong()));
-    }
 }

@@ -19,9 +19,4 @@ public record OverWindow(Over over, Top top) implements Widening {
     public Reach reach() {
         return Reach.WINDOW;
     }
-
-    @Override
-    public String describe(List<String> operands) {
-        return "Analytic " + over.describe(operands) + (top.isAll() ? "" : " top " + top.places());
-    }
 }

@@ -5,7 +5,6 @@ import dev.millrace.expression.Expr;
 import dev.millrace.operator.session.SessionRule;
 import dev.millrace.operator.window.WindowSpec;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * SESSIONWINDOW. It yields the rows that are in sessions, and all above it up to {@link Results} is evaluated once for each
@@ -31,11 +30,6 @@ public record SessionWindow(int keyCount, SessionRule rule) implements Widening 
         public Reach reach() {
             return Reach.SEQUENCE;
         }
-
-        @Override
-        public String describe(List<String> operands) {
-            return "SessionResults with their time";
-        }
     }
 
     /** Nothing reads it, since {@link Results} gives the time. */
@@ -47,25 +41,5 @@ public record SessionWindow(int keyCount, SessionRule rule) implements Widening 
     @Override
     public Reach reach() {
         return Reach.SEQUENCE;
-    }
-
-    @Override
-    public String describe(List<String> operands) {
-        StringBuilder text = new StringBuilder("SessionWindow by ").append(operands.subList(0, keyCount));
-        describe(" from ", rule.init(), operands, text);
-        describe(" to ", rule.end(), operands, text);
-        if (rule.expiryMillis() != SessionRule.NO_EXPIRY) {
-            text.append(rule.discardsExpired() ? ", discarded after " : ", complete after ")
-                    .append(PlanPrinter.duration(rule.expiryMillis()))
-                    .append(" with no row,");
-        }
-        return text.toString();
-    }
-
-    private static void describe(
-            String word, SessionRule.@Nullable Boundary boundary, List<String> operands, StringBuilder text) {
-        if (boundary != null) {
-            text.append(word).append(operands.get(boundary.column())).append(boundary.included() ? "" : " excluded");
-        }
     }
 }

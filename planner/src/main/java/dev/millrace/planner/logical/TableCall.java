@@ -35,9 +35,4 @@ public record TableCall(TableFunction function, boolean outer) implements Wideni
     public Reach reach() {
         return Reach.ROW;
     }
-
-    @Override
-    public String describe(List<String> operands) {
-        return "Generate " + (outer ? "outer " : "") + function.name() + "(" + String.join(", ", operands) + ")";
-    }
 }

@@ -18,7 +18,4 @@ public interface Widening {
     List<DataType> addedTypes();
 
     Reach reach();
-
-    /** For EXPLAIN, given how it shows the operands. */
-    String describe(List<String> operands);
 }

@@ -7,19 +7,19 @@ import dev.millrace.expression.Expr;
 import dev.millrace.expression.ExprPrinter;
 import dev.millrace.operator.aggregate.AggregateCall;
 import dev.millrace.operator.join.JoinKind;
+import dev.millrace.operator.session.SessionRule;
 import dev.millrace.operator.sort.SortKey;
 import dev.millrace.operator.window.WindowSpec;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
- * Shows a plan as an indented tree, for EXPLAIN and for tests. A stored column goes by its name, and a computed one by a
- * number such as {@code $1}. Properties are never shown, since they may hold secrets.
+ * Shows a plan as an indented tree, for tests to compare. A stored column goes by its name, and a computed one by a
+ * number such as {@code $1}.
  */
 public final class PlanPrinter {
     private static final Set<String> WORD_OPERATORS = Set.of("and", "or");
@@ -34,21 +34,6 @@ public final class PlanPrinter {
         PlanPrinter printer = new PlanPrinter();
         printer.print(plan, "");
         return String.join("\n", printer.lines);
-    }
-
-    /** A duration in the largest unit that measures it exactly, such as {@code 90 seconds}. */
-    public static String duration(long millis) {
-        for (TimeUnit unit : List.of(TimeUnit.DAYS, TimeUnit.HOURS, TimeUnit.MINUTES, TimeUnit.SECONDS)) {
-            if (millis % unit.toMillis(1) == 0) {
-                return amount(millis / unit.toMillis(1), unit);
-            }
-        }
-        return amount(millis, TimeUnit.MILLISECONDS);
-    }
-
-    private static String amount(long amount, TimeUnit unit) {
-        String plural = unit.name().toLowerCase(Locale.ROOT);
-        return amount + " " + (amount == 1 ? plural.substring(0, plural.length() - 1) : plural);
     }
 
     /** Prints a plan and returns the names of its columns. */
@@ -85,8 +70,8 @@ public final class PlanPrinter {
         }
         if (plan instanceof Plan.Window window) {
             WindowSpec spec = window.window();
-            return "Window length " + (spec.isInfinite() ? "infinite" : duration(spec.lengthMillis())) + " slide "
-                    + duration(spec.slideMillis()) + (spec.startTime() == null ? "" : " start " + spec.startTime());
+            return "Window length " + (spec.isInfinite() ? "infinite" : DurationText.of(spec.lengthMillis())) + " slide "
+                    + DurationText.of(spec.slideMillis()) + (spec.startTime() == null ? "" : " start " + spec.startTime());
         }
         if (plan instanceof Plan.Filter filter) {
             return "Filter " + text(filter.condition(), inputs);
@@ -107,7 +92,7 @@ public final class PlanPrinter {
             widen.operation().addedTypes().forEach(type -> outputs.add(newName()));
             List<String> operands =
                     widen.operands().stream().map(value -> text(value, inputs)).toList();
-            return widen.operation().describe(operands) + " as " + outputs.subList(inputs.size(), outputs.size());
+            return describe(widen.operation(), operands) + " as " + outputs.subList(inputs.size(), outputs.size());
         }
         if (plan instanceof Plan.Match match) {
             match.types().forEach(type -> outputs.add(newName()));
@@ -120,6 +105,43 @@ public final class PlanPrinter {
                     + (sort.limit() == Plan.Sort.NO_LIMIT ? "" : " limit " + sort.limit());
         }
         return plan instanceof Plan.Join join ? describeJoin(join, inputs, outputs) : "Union all";
+    }
+
+    private static String describe(Widening operation, List<String> operands) {
+        if (operation instanceof TableCall call) {
+            return "Generate " + (call.outer() ? "outer " : "")
+                    + call.function().name() + "(" + String.join(", ", operands) + ")";
+        } else if (operation instanceof OverWindow window) {
+            return "Analytic " + describe(window.over(), operands)
+                    + (window.top().isAll() ? "" : " top " + window.top().places());
+        } else if (operation instanceof OverStream stream) {
+            OptionalLong interval = stream.intervalMillis();
+            return "Over " + describe(stream.over(), operands)
+                    + (interval.isEmpty() ? "" : " interval " + DurationText.of(interval.getAsLong()));
+        } else if (operation instanceof SessionWindow session) {
+            SessionRule rule = session.rule();
+            String expiry = rule.expiryMillis() == SessionRule.NO_EXPIRY
+                    ? ""
+                    : (rule.discardsExpired() ? ", discarded after " : ", complete after ")
+                            + DurationText.of(rule.expiryMillis()) + " with no row,";
+            return "SessionWindow by " + operands.subList(0, session.keyCount())
+                    + describe(" from ", rule.init(), operands)
+                    + describe(" to ", rule.end(), operands)
+                    + expiry;
+        }
+        return "SessionResults with their time";
+    }
+
+    private static String describe(Over over, List<String> operands) {
+        return "by [" + join(over.partitionBy(), operands::get) + "] order ["
+                + join(over.orderBy(), key -> text(key, operands)) + "] "
+                + join(over.calls(), call -> call.describe(operands));
+    }
+
+    private static String describe(String word, SessionRule.Boundary boundary, List<String> operands) {
+        return boundary == null
+                ? ""
+                : word + operands.get(boundary.column()) + (boundary.included() ? "" : " excluded");
     }
 
     private String describeJoin(Plan.Join join, List<String> inputs, List<String> outputs) {
@@ -163,7 +185,7 @@ public final class PlanPrinter {
         return call.name() + "(" + (call.distinct() ? "distinct " : "") + arguments + ")";
     }
 
-    static String text(SortKey key, List<String> inputs) {
+    private static String text(SortKey key, List<String> inputs) {
         String nulls = key.nullsFirst() ? " nulls first" : " nulls last";
         return inputs.get(key.column())
                 + (key.descending() ? " desc" : "")
