@@ -48,7 +48,7 @@ final class JobStart {
             fresh = launcher.prepare(id, statement, blueprint, from, Optional.empty());
         } else if (statement.name() == null) {
             change.ifPresent(what -> JobChanges.requireConsent(known, statement, what));
-            fresh = replace(known, id, from, false);
+            fresh = startOver(known, id, from);
             notices.accept("Job " + known.id() + " cannot resume, so it starts afresh.");
         } else {
             fresh = redeploy(known, id, from, change);
@@ -114,37 +114,58 @@ final class JobStart {
                     "Undo the change to keep the state. To drop it and go on from the same position, run " + start
                             + " DISCARD STATE. To start over, run " + start + " FROM EARLIEST or FROM LATEST.");
         }
-        boolean keepsPosition = from == From.WHERE_IT_STOPPED || from == From.POSITION_ALONE;
-        StoredJob fresh = replace(known, id, from, keepsPosition);
-        notices.accept("Job " + known.label()
-                + (keepsPosition
-                        ? " goes on from its position, with no state from before."
-                        : " starts over, with no state from before."));
+        if (from == From.WHERE_IT_STOPPED || from == From.POSITION_ALONE) {
+            StoredJob fresh = takeOverPosition(known, id, from);
+            notices.accept("Job " + known.label() + " goes on from its position, with no state from before.");
+            return fresh;
+        }
+        StoredJob fresh = startOver(known, id, from);
+        notices.accept("Job " + known.label() + " starts over, with no state from before.");
         return fresh;
     }
 
-    /** Until the catalog has the new job in the old one's place, a crash or an error leaves the old one as it stopped. */
-    private StoredJob replace(StoredJob known, String id, From from, boolean keepsPosition) {
-        jobs.live(known, settings).ifPresent(Job::stop);
-        StoredJob old = latest(known);
-        Optional<Predecessor> predecessor =
-                keepsPosition ? Optional.of(launcher.predecessor(old)) : launcher.predecessorIfIntact(old, notices);
-        StoredJob fresh = launcher.prepare(id, statement, blueprint, from, predecessor.filter(unused -> keepsPosition));
+    /** The old job's checkpoint must be whole, since it has the position. */
+    private StoredJob takeOverPosition(StoredJob known, String id, From from) {
+        StoredJob old = stopped(known);
+        Predecessor predecessor = launcher.predecessor(old);
+        StoredJob fresh = launcher.prepare(id, statement, blueprint, from, Optional.of(predecessor));
         try {
-            if (keepsPosition) {
-                fresh = fresh.startingAt(predecessor
-                        .orElseThrow()
-                        .handOver(blueprint, fresh.origin().inputs(), notices));
-            }
-            if (predecessor.isPresent()) {
-                launcher.settle(predecessor.get());
+            fresh = fresh.startingAt(
+                    predecessor.handOver(blueprint, fresh.origin().inputs(), notices));
+        } catch (IOException e) {
+            throw giveUp(old, fresh, e);
+        }
+        return replace(old, Optional.of(predecessor), fresh);
+    }
+
+    /** A damaged checkpoint is no obstacle. It only keeps the old job's last rows from being published. */
+    private StoredJob startOver(StoredJob known, String id, From from) {
+        StoredJob old = stopped(known);
+        Optional<Predecessor> intact = launcher.predecessorIfIntact(old, notices);
+        return replace(old, intact, launcher.prepare(id, statement, blueprint, from, Optional.empty()));
+    }
+
+    /** Until the catalog has the new job in the old one's place, a crash or an error leaves the old one as it stopped. */
+    private StoredJob replace(StoredJob old, Optional<Predecessor> toSettle, StoredJob fresh) {
+        try {
+            if (toSettle.isPresent()) {
+                launcher.settle(toSettle.get());
             }
         } catch (IOException e) {
-            launcher.discard(fresh);
-            throw FlinkFailures.explain("cannot take over from job " + old.label(), e);
+            throw giveUp(old, fresh, e);
         }
         jobs.replace(old, fresh);
         return fresh;
+    }
+
+    private MillraceException giveUp(StoredJob old, StoredJob fresh, IOException cause) {
+        launcher.discard(fresh);
+        return FlinkFailures.explain("cannot take over from job " + old.label(), cause);
+    }
+
+    private StoredJob stopped(StoredJob known) {
+        jobs.live(known, settings).ifPresent(Job::stop);
+        return latest(known);
     }
 
     /** Asking whether it runs may have brought its end to light, and into the catalog. */
