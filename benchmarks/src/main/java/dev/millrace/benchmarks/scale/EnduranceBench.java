@@ -35,8 +35,9 @@ import picocli.CommandLine.Spec;
 @Command(name = "endurance", description = "Runs a busy server for a long time, and checks that it leaks nothing.")
 @SuppressWarnings("NullAway.Init") // picocli fills the field.
 public final class EnduranceBench implements Callable<Integer> {
-    /** The heap is touched at the start, so that resident memory moves only with what lies outside it. */
-    private static final String JAVA_OPTIONS = "-Xms384m -Xmx384m -XX:+AlwaysPreTouch";
+    /** The heap and the room for compiled code are touched at the start, so resident memory moves only with the rest. */
+    private static final String JAVA_OPTIONS =
+            "-Xms384m -Xmx384m -XX:InitialCodeCacheSize=160m -XX:ReservedCodeCacheSize=160m -XX:+AlwaysPreTouch";
 
     /** RocksDB's cache grows until it is full, which the usual one would not be within the run. */
     private static final String ROCKSDB_MEMORY = "state.backend.rocksdb.memory.fixed-per-tm=32mb";

@@ -1,5 +1,6 @@
 package dev.millrace.benchmarks.scale;
 
+import dev.millrace.benchmarks.server.ConsoleClient;
 import dev.millrace.connector.kafka.Topics;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -24,18 +25,16 @@ final class JobSteps {
     private JobSteps() {}
 
     static void jobs(Trial trial) throws IOException, SQLException, InterruptedException {
-        ConsoleApi console = new ConsoleApi(trial.rig.server().console());
+        ConsoleClient console = new ConsoleClient(trial.rig.server().console());
         trial.step("CREATE each", () -> declare(trial));
         trial.step("START each", () -> trial.executeEach(trial.size, "START STREAMJOB j#"));
         trial.step("LIST STREAMJOBS", () -> trial.expectRows(trial.size, "LIST STREAMJOBS"));
         trial.step("DESCRIBE each", () -> trial.executeEach(trial.size, "DESCRIBE STREAMJOB j#"));
         trial.step("console: jobs and metrics", () -> {
-            console.get("/api/jobs");
-            console.text("/metrics");
+            console.jobs();
+            console.get("/metrics");
         });
-        trial.step("a table for each, and DROP", () -> {
-            trial.executeEach(trial.size, "CREATE TABLE scratch# (n INT); DROP TABLE scratch#");
-        });
+        trial.step("a table for each, and DROP", () -> trial.executeEach(trial.size, "CREATE TABLE scratch# (n INT); DROP TABLE scratch#"));
         trial.step("STOP each", () -> trial.executeEach(trial.size, "STOP STREAMJOB j#"));
         trial.step("resume all", () -> trial.execute("START STREAMJOBS"));
         trial.step("stop all", () -> trial.execute("STOP STREAMJOBS"));
@@ -48,8 +47,8 @@ final class JobSteps {
         trial.step("idle for " + IDLING.toSeconds() + " seconds", () -> Thread.sleep(IDLING.toMillis()));
         trial.expect(
                 trial.size,
-                new ConsoleApi(trial.rig.server().console())
-                        .get("/api/jobs").findValuesAsText("phase").stream()
+                new ConsoleClient(trial.rig.server().console())
+                        .jobs().findValuesAsText("phase").stream()
                                 .filter("RUNNING"::equals)
                                 .count());
     }

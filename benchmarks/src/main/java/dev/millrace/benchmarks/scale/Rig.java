@@ -41,7 +41,7 @@ final class Rig implements AutoCloseable {
     }
 
     double cpuSeconds() {
-        return server.process().info().totalCpuDuration().orElseThrow().toMillis() / 1e3;
+        return server.cpuTime().toMillis() / 1e3;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.benchmarks.scale;
 
+import dev.millrace.benchmarks.server.ConsoleClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +42,7 @@ final class TableSteps {
     static void tables(Trial trial) throws IOException, SQLException, InterruptedException {
         int size = trial.size;
         DatabaseMetaData metadata = trial.connection.getMetaData();
-        ConsoleApi console = new ConsoleApi(trial.rig.server().console());
+        ConsoleClient console = new ConsoleClient(trial.rig.server().console());
         trial.step("CREATE each", () -> trial.executeEach(size, """
                 CREATE TABLE t# (id BIGINT, name STRING, price DECIMAL(10, 2), day DATE, tags ARRAY<STRING>, n INT)"""));
         trial.step("SHOW TABLES", () -> trial.expectRows(size, "SHOW TABLES"));
@@ -62,12 +63,12 @@ final class TableSteps {
             }
         });
         trial.step("console: catalog and completion", () -> {
-            console.get("/api/catalog");
-            String session = console.post("/api/sessions", Map.of()).path("id").asText();
+            console.get("catalog");
+            String session = console.post("sessions", Map.of()).path("id").asText();
             String typed = "SELECT * FROM " + trial.name + ".t";
-            console.post("/api/complete", Map.of("session", session, "sql", typed, "cursor", typed.length()));
-            console.post("/api/queries", Map.of("session", session, "sql", typed + "misspelt"));
-            console.delete("/api/sessions/" + session);
+            console.post("complete", Map.of("session", session, "sql", typed, "cursor", typed.length()));
+            console.post("queries", Map.of("session", session, "sql", typed + "misspelt"));
+            console.delete("sessions/" + session);
         });
     }
 

@@ -2,6 +2,7 @@ package dev.millrace.benchmarks.scale;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.benchmarks.server.BenchServer;
+import dev.millrace.benchmarks.server.ConsoleClient;
 import dev.millrace.core.error.MillraceException;
 import java.io.IOException;
 import java.sql.Connection;
@@ -29,12 +30,12 @@ final class Visitors {
             "STOP STREAMJOB spending; START STREAMJOB spending; DESCRIBE STREAMJOB spending");
 
     private final BenchServer server;
-    private final ConsoleApi console;
+    private final ConsoleClient console;
     private int visits;
 
     Visitors(BenchServer server) {
         this.server = server;
-        console = new ConsoleApi(server.console());
+        console = new ConsoleClient(server.console());
     }
 
     /** Runs the next errand over JDBC, and then queries in a tab of the console. */
@@ -47,17 +48,17 @@ final class Visitors {
             requireRows(statement.executeQuery(errand.replace("#", number)));
             requireRows(statement.executeQuery("SELECT max(rate) + " + number + " FROM rates"));
         }
-        String session = console.post("/api/sessions", Map.of()).path("id").asText();
-        console.post("/api/complete", Map.of("session", session, "sql", "SELECT * FROM or", "cursor", 16));
-        console.post("/api/queries", Map.of("session", session, "sql", "SELECT mistake_" + number + " FROM rates"));
-        console.post("/api/queries", Map.of("session", session, "sql", "SELECT digit * " + number + " FROM rates"));
-        console.delete("/api/sessions/" + session);
+        String session = console.post("sessions", Map.of()).path("id").asText();
+        console.post("complete", Map.of("session", session, "sql", "SELECT * FROM or", "cursor", 16));
+        console.post("queries", Map.of("session", session, "sql", "SELECT mistake_" + number + " FROM rates"));
+        console.post("queries", Map.of("session", session, "sql", "SELECT digit * " + number + " FROM rates"));
+        console.delete("sessions/" + session);
     }
 
     /** What an open page and Prometheus ask for. */
     JsonNode poll() throws IOException, InterruptedException {
-        console.text("/metrics");
-        return console.get("/api/jobs").path("jobs");
+        console.get("/metrics");
+        return console.jobs();
     }
 
     int visits() {

@@ -29,10 +29,7 @@ public final class ConsoleClient {
 
     /** Returns once the script has ended, or shows a live result. */
     public JsonNode query(String sql, int limit) throws IOException, InterruptedException {
-        byte[] body = JSON.writeValueAsBytes(Map.of("sql", sql, "limit", limit, "waitMillis", WAIT_MILLIS));
-        JsonNode query = JSON.readTree(send(HttpRequest.newBuilder(api.resolve("queries"))
-                .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofByteArray(body))));
+        JsonNode query = post("queries", Map.of("sql", sql, "limit", limit, "waitMillis", WAIT_MILLIS));
         while (query.path("state").asText().equals("running") && !isLive(query)) {
             query = JSON.readTree(get("queries/" + query.path("id").asText() + "?after=" + query.path("version")));
         }
@@ -42,7 +39,21 @@ public final class ConsoleClient {
         return query;
     }
 
-    byte[] get(String path) throws IOException, InterruptedException {
+    public JsonNode post(String path, Map<String, ?> body) throws IOException, InterruptedException {
+        return JSON.readTree(send(HttpRequest.newBuilder(api.resolve(path))
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofByteArray(JSON.writeValueAsBytes(body)))));
+    }
+
+    public void delete(String path) throws IOException, InterruptedException {
+        send(HttpRequest.newBuilder(api.resolve(path)).DELETE());
+    }
+
+    public JsonNode jobs() throws IOException, InterruptedException {
+        return JSON.readTree(get("jobs")).path("jobs");
+    }
+
+    public byte[] get(String path) throws IOException, InterruptedException {
         return send(HttpRequest.newBuilder(api.resolve(path)));
     }
 
