@@ -231,6 +231,26 @@ class KafkaFeedIT extends BrokerFixture {
         }
     }
 
+    @Test
+    void aReaderOfManyPartitionsFetchesLittleOfEachAndStillGetsLargerMessages() {
+        cluster.topics().create(topic, 1);
+        List<String> sent = IntStream.range(0, 100)
+                .mapToObj(i -> i + "x".repeat(i == 50 ? 200_000 : 1000))
+                .toList();
+        try (var producer = cluster.producer("compression.type", "none")) {
+            sent.forEach(text -> producer.send(new ProducerRecord<>(topic, 0, null, text)));
+        }
+        try (Feed.Reader reader = feed(Map.of()).read(10_000)) {
+            reader.assign(0, 0);
+            List<String> read = new ArrayList<>(nextTexts(reader));
+            assertThat(read).hasSizeLessThanOrEqualTo(32);
+            while (read.size() < sent.size()) {
+                read.addAll(nextTexts(reader));
+            }
+            assertThat(read).isEqualTo(sent);
+        }
+    }
+
     private static void awaitTrouble(Feed.Reader reader, String words) {
         while (!reader.trouble().orElse("").contains(words)) {
             assertThat(texts(reader.poll(FOR_EVER))).isEmpty();
