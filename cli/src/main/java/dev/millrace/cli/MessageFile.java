@@ -2,12 +2,14 @@ package dev.millrace.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.core.error.MillraceException;
 import dev.millrace.core.value.Text;
 import dev.millrace.format.JsonRows;
 import dev.millrace.format.Lines;
 import dev.millrace.format.NotText;
 import dev.millrace.format.QuotedRows;
 import dev.millrace.format.RowCutter;
+import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -89,10 +91,14 @@ final class MessageFile implements Iterator<byte[]> {
             return receiver.applyAsLong(new MessageFile(
                     name, new RowCutter(NotText.refusing(text), Long.MAX_VALUE, cuts, RowCutter.Supply.LIVE)));
         } catch (IOException e) {
-            throw InputFiles.unreadable(file, e);
+            throw unreadable(file, e);
         } catch (UncheckedIOException e) {
-            throw InputFiles.unreadable(file, requireNonNull(e.getCause()));
+            throw unreadable(file, requireNonNull(e.getCause()));
         }
+    }
+
+    private static MillraceException unreadable(Path file, IOException cause) {
+        return InputFiles.unreadable(file, cause instanceof EOFException ? new IOException("it is cut short") : cause);
     }
 
     @Override

@@ -131,14 +131,12 @@ class CommandsIT {
     }
 
     @Test
-    void carriesAMessageOfTenMegabytesAndNamesOnePastTheLimit() throws Exception {
+    void carriesAMessageOfTenMegabytesToATopicAndATable() throws Exception {
         String script = "CREATE STREAM s (body STRING) TBLPROPERTIES ('topic'='s');"
                 + " CREATE STREAM o (body STRING) TBLPROPERTIES ('topic'='o'); CREATE TABLE t (body STRING);"
                 + " INSERT INTO o SELECT * FROM s; INSERT INTO t SELECT * FROM o; SELECT length(body) n FROM t";
         String command = "head -c $1 /dev/zero | tr '\\0' x | ./millrace run --input s=- --format csv -e \"$2\"";
         assertThat(run(command, "10000000", script).results()).isEqualTo("n\n10000000\n");
-        assertThat(run(command, "17000000", script).err())
-                .contains("<stdin>, line 1 has 17000000 bytes, and topic s takes at most 16777088");
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.millrace.core.connect.Messages;
 import dev.millrace.core.error.MillraceException;
 import dev.millrace.format.Lines;
 import dev.millrace.format.TextFileReader.Origin;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
@@ -119,10 +120,12 @@ final class Lane implements PullReader.Cursor {
                 // Its writer's recovery took the rows back.
                 return Optional.empty();
             }
+            // Most decompressors give no message at an early end.
+            String cause = e instanceof EOFException ? "it is cut short" : e.getMessage();
             throw new MillraceException(
                     null,
                     "cannot read " + directory.store().show(path) + " of " + directory.tableName() + ": "
-                            + (gone ? "it was removed after the job listed it" : e.getMessage()),
+                            + (gone ? "it was removed after the job listed it" : cause),
                     "Mend the file or the table's definition. To go on without the file, put an empty one in its place.",
                     e);
         }

@@ -10,6 +10,7 @@ import dev.millrace.core.value.Text;
 import dev.millrace.format.TextFileReader;
 import dev.millrace.format.TextFileReader.Origin;
 import dev.millrace.format.TextFormat;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.ZoneId;
@@ -84,7 +85,7 @@ public record TextFiles(TextFormat format, byte[] logHeader, int headerLines, bo
                 }
                 Signature.TEXTFILE.require(file);
             }
-            boolean compressed = name.endsWith(GZIP_SUFFIX);
+            boolean compressed = name.endsWith(GZIP_SUFFIX) && file.length() > 0;
             try (InputStream input = compressed ? new GZIPInputStream(file) : file) {
                 // Stopping at the present length lets a scan end while a job writes faster than it reads.
                 readers.computeIfAbsent(origin, absent -> format.fileReader(columns, zone, absent))
@@ -93,6 +94,8 @@ public record TextFiles(TextFormat format, byte[] logHeader, int headerLines, bo
                                 compressed ? Long.MAX_VALUE : file.length(),
                                 headerLines,
                                 (rows, findings, lineOf) -> consumer.accept(goodRows(name, rows, findings, lineOf)));
+            } catch (EOFException e) {
+                throw new IOException("it is cut short", e);
             }
         };
     }

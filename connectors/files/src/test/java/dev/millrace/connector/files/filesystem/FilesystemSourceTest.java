@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.connector.files.filesystem.DeclaredFiles.Reading;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -144,6 +146,21 @@ class FilesystemSourceTest {
 
         assertThat(DeclaredFiles.at(data, "csv", COLUMNS).scan(scratch).toEnd())
                 .isEqualTo(Collections.nCopies(streams, "1|one"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"gz, gz", "bz2, bzip2", "xz, xz", "zst, zstd", "deflate, deflate"})
+    void namesACompressedFileThatIsCutShort(String extension, String compression) throws Exception {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream out = new CompressorStreamFactory().createCompressorOutputStream(compression, bytes)) {
+            for (int id = 0; id < 1000; id++) {
+                out.write((id + ",one\n").getBytes(UTF_8));
+            }
+        }
+        Path file = Files.write(data.resolve("a." + extension), Arrays.copyOf(bytes.toByteArray(), bytes.size() / 2));
+        assertThatThrownBy(() -> DeclaredFiles.at(data, "csv", COLUMNS).scan(scratch).toEnd())
+                .hasMessageStartingWith("cannot read " + file)
+                .hasMessageNotContaining("null");
     }
 
     @Test
