@@ -107,7 +107,12 @@ record NexmarkTask(Query query, Shape shape, Duration checkpointInterval, long w
     private Map<String, String> flinkSettings() {
         Map<String, String> settings = FlinkScript.settings(checkpointInterval);
         switch (query) {
-            case Q4, Q15, Q16, Q17 -> settings.putAll(MINI_BATCH);
+            case Q4, Q15, Q17 -> settings.putAll(MINI_BATCH);
+            // With so many groups, a local phase and splitting the distinct counts both cost more than they save.
+            case Q16 -> {
+                settings.putAll(MINI_BATCH);
+                settings.put("table.optimizer.agg-phase-strategy", "ONE_PHASE");
+            }
             // Without it, Flink 2.2 does not withdraw a first row that has been outbid.
             case Q9 -> settings.putAll(MINI_BATCH);
             default -> {}
