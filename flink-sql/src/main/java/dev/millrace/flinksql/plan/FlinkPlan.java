@@ -1,14 +1,9 @@
 package dev.millrace.flinksql.plan;
 
-import java.util.Comparator;
-
-
 import dev.millrace.core.connect.Target;
 import dev.millrace.core.type.Column;
 import dev.millrace.core.type.DataType;
 import dev.millrace.operator.flow.Receiver;
-
-
 import dev.millrace.operator.source.SourceSpec;
 import dev.millrace.operator.source.StreamAccess;
 import dev.millrace.operator.table.JoinedTables;
@@ -16,8 +11,10 @@ import dev.millrace.planner.physical.CollectedResults;
 import dev.millrace.planner.physical.JobAssembly;
 import dev.millrace.planner.physical.JobContext;
 import dev.millrace.planner.physical.JobLayout;
+import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -62,16 +59,20 @@ public final class FlinkPlan {
 
     /** The plan for a job that began with so many streams. Earlier releases read a table once for each use. */
     public FlinkPlan withStreams(int count) {
-        return count == readings().size() ? this : new FlinkPlan(lowering.with(Repertoire.CHANGELOGS), names);
+        return newest(candidate -> candidate.scans.readings().size() == count);
     }
 
     /** The plan that fits a checkpoint whose operators have these uids: the newest that has all its guests. */
     public FlinkPlan resuming(List<String> uids) {
+        return newest(candidate -> candidate.guests.include(uids));
+    }
+
+    private FlinkPlan newest(Predicate<Lowering> fits) {
         return Stream.of(Repertoire.values())
                 .filter(lowering.repertoire::includes)
                 .sorted(Comparator.reverseOrder())
                 .map(lowering::with)
-                .filter(candidate -> candidate.guests.include(uids))
+                .filter(fits)
                 .findFirst()
                 .map(fitting -> new FlinkPlan(fitting, names))
                 .orElse(this);

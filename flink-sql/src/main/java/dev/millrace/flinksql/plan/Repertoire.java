@@ -8,9 +8,12 @@ enum Repertoire {
     /** Joins, and TUMBLE, HOP and CUMULATE on a scan. */
     JOINS,
     SESSIONS,
-    /** GROUP BY with no window, top-N, deduplication and upsert tables. Also LATERAL TABLE and UNNEST. */
+    /**
+     * GROUP BY with no window, top-N, deduplication and upsert tables. Also LATERAL TABLE, UNNEST, and the windows that
+     * {@link Windows} and {@link JobTime} name.
+     */
     CHANGELOGS,
-    /** One stream for the uses of a table that pick different columns. */
+    /** One stream for the uses of a table that pick different columns, or of which only some have a window. */
     SHARED_SCANS;
 
     static final Repertoire LATEST = SHARED_SCANS;

@@ -63,13 +63,17 @@ final class Scans {
         }
     }
 
-    /** A node that the source gives, and where its rows go. */
-    private record Branch(RelNode rel, List<Flow> flows) {}
+    /** A node that the source gives, and where its rows go: into windows, and elsewhere. */
+    private record Branch(RelNode rel, List<Flow> cut, List<Flow> uncut) {
+        Flow flow(boolean givenTwice) {
+            List<Flow> all = new ArrayList<>();
+            cut.forEach(flow -> all.add(givenTwice ? new Flow.Pick(false, flow) : flow));
+            uncut.forEach(flow -> all.add(givenTwice ? new Flow.Pick(true, flow) : flow));
+            return new Flow.Fork(all);
+        }
+    }
 
-    /**
-     * What the branches of a stream have in common. The source leaves out rows that are too late for all of a stream's
-     * windows, and sorts the others by pane, so uses with no window get another stream.
-     */
+    /** What the branches of a stream have in common. {@code windowed} keeps apart uses of one node that must be. */
     private record Sharing(RelNode rows, @Nullable RexNode time, Duration delay, boolean windowed) {}
 
     /** A stream whose uses are still being gathered. */
@@ -81,6 +85,11 @@ final class Scans {
 
         Uses(RelNode rows) {
             this.rows = rows;
+        }
+
+        boolean givesRowsTwice() {
+            return branches.stream().anyMatch(branch -> !branch.cut.isEmpty())
+                    && branches.stream().anyMatch(branch -> !branch.uncut.isEmpty());
         }
     }
 
@@ -148,17 +157,18 @@ final class Scans {
         RelNode rows = leaf.<RelNode>map(Leaf::scan).orElse(rel);
         boolean inOrder = window.isEmpty() && sequenced.containsKey(rel);
         Sharing sharing = leaf.isPresent() && !inOrder && lowering.repertoire.includes(Repertoire.SHARED_SCANS)
-                ? new Sharing(rows, leaf.get().time(), leaf.get().delay(), window.isPresent())
+                ? new Sharing(rows, leaf.get().time(), leaf.get().delay(), false)
                 : new Sharing(rel, null, Duration.ZERO, window.isPresent());
         Uses stream = shared.computeIfAbsent(sharing, unused -> new Uses(rows));
         if (stream.branches.isEmpty()) {
             uses.add(stream);
         }
         if (stream.branches.stream().noneMatch(branch -> branch.rel().equals(rel))) {
-            stream.branches.add(new Branch(rel, new ArrayList<>()));
+            stream.branches.add(new Branch(rel, new ArrayList<>(), new ArrayList<>()));
         }
         // A node's uses are all lowered before the next node's.
-        stream.branches.get(stream.branches.size() - 1).flows().add(next);
+        Branch branch = stream.branches.get(stream.branches.size() - 1);
+        (window.isPresent() ? branch.cut : branch.uncut).add(next);
         window.ifPresent(stream.windows::add);
         stream.inOrder = inOrder;
         if (inOrder && sequenced.getOrDefault(rel, false)) {
@@ -174,7 +184,7 @@ final class Scans {
                 streams.put(
                         stream,
                         rel instanceof StreamPhysicalTableSourceScan scan
-                                ? ofTable(scan, stream.branches)
+                                ? ofTable(scan, stream.branches, stream.givesRowsTwice())
                                 : ofValues((StreamPhysicalValues) rel, stream.branches.get(0)));
             }
         }
@@ -207,14 +217,15 @@ final class Scans {
                 stream.timeName(),
                 List.copyOf(uses.get(position).windows),
                 stream.reading().updates() ? stream.scannedColumns() : SourceStream.NO_KINDS,
-                uses.get(position).inOrder);
+                uses.get(position).inOrder,
+                uses.get(position).givesRowsTwice());
     }
 
     private Stream stream(Uses gathered) {
         return requireNonNull(streams.get(gathered));
     }
 
-    private Stream ofTable(StreamPhysicalTableSourceScan scan, List<Branch> branches) {
+    private Stream ofTable(StreamPhysicalTableSourceScan scan, List<Branch> branches, boolean givenTwice) {
         PlannedSource source = sourceOf(scan);
         boolean hasKinds = source.source.changes().hasKinds();
         List<Leaf> leaves =
@@ -231,7 +242,7 @@ final class Scans {
             if (hasKinds) {
                 outputs.add(split.outputs().get(split.outputs().size() - 1));
             }
-            Flow next = new Flow.Fork(branches.get(flows.size()).flows());
+            Flow next = branches.get(flows.size()).flow(givenTwice);
             flows.add(Expressions.project(
                     outputs, leaf.dropsUpdateBefore() ? Lowering.withoutUpdateBefore(width, next) : next));
             first += width;
@@ -283,7 +294,7 @@ final class Scans {
                 null,
                 null,
                 "",
-                new Flow.Fork(branch.flows()));
+                branch.flow(false));
     }
 
     /** The epoch milliseconds of a timestamp. */

@@ -138,6 +138,21 @@ class LoweringTest {
     }
 
     @Test
+    void aJobKeepsTheStreamsThatItBeganWith() {
+        FlinkPlan plan = plan("SELECT count(*) FROM $a GROUP BY window_start, window_end"
+                + " UNION ALL SELECT count(*) FROM a GROUP BY TUMBLE(ts, INTERVAL '7' SECOND)");
+        assertThat(plan.readings()).hasSize(1);
+        assertThat(plan.withStreams(2).readings()).hasSize(2);
+        assertThat(plan.withStreams(2).explain()).contains("Flink: GroupWindowAggregate");
+    }
+
+    @Test
+    void readsATableOnceForUsesWithAWindowAndWithout() {
+        FlinkPlan plan = plan("SELECT count(*) FROM $a GROUP BY window_start, window_end UNION ALL SELECT id FROM a");
+        assertThat(plan.readings()).hasSize(1);
+    }
+
+    @Test
     void takesTheDelayFromTheWatermark() {
         assertThat(plan("SELECT count(*) FROM $a GROUP BY window_start, window_end")
                         .readings())

@@ -9,6 +9,7 @@ import dev.millrace.operator.sort.Partitioning;
 import dev.millrace.operator.table.JoinedTables;
 import dev.millrace.operator.table.TableJoin;
 import dev.millrace.operator.window.BoundsColumns;
+import dev.millrace.operator.window.Stamp;
 import dev.millrace.operator.window.WindowGrid;
 import java.io.Serializable;
 import java.util.List;
@@ -61,6 +62,9 @@ public sealed interface Flow extends Serializable {
 
     /** Drops the results of windows that would overwrite those of later ones. The rows come shuffled by their first column. */
     record KeepLatest(Flow next) implements Step {}
+
+    /** Where a stream gives its rows twice, passes on those that are {@link Stamp#UNCUT}, or else the others. */
+    record Pick(boolean uncut, Flow next) implements Step {}
 
     /** Stamps rows by the time in their last column, for the window that cuts them. */
     record Restamp(WindowGrid grid, Flow next) implements Step {}

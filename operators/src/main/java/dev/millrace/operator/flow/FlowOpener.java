@@ -101,6 +101,8 @@ public final class FlowOpener implements AutoCloseable {
         } else if (flow instanceof Flow.LookupJoin step) {
             return new LookupJoiner(
                     step.join(), host.tables().lookups().get(step.table()), host.mailbox(), context, next);
+        } else if (flow instanceof Flow.Pick step) {
+            return new Picking(step.uncut(), next);
         } else if (flow instanceof Flow.Restamp step) {
             return new Restamper(step.grid(), next);
         } else if (flow instanceof Flow.PerSession step) {
@@ -134,6 +136,20 @@ public final class FlowOpener implements AutoCloseable {
             Batch mapped = function.apply(stamp, rows);
             if (mapped.size() > 0) {
                 next.accept(stamp, mapped);
+            }
+        }
+
+        @Override
+        public void release(long watermark) {
+            next.release(watermark);
+        }
+    }
+
+    private record Picking(boolean uncut, RowSink next) implements RowSink {
+        @Override
+        public void accept(Stamp stamp, Batch rows) {
+            if (stamp.equals(Stamp.UNCUT) == uncut) {
+                next.accept(uncut ? Stamp.NONE : stamp, rows);
             }
         }
 

@@ -142,9 +142,10 @@ final class PaneSplitter {
                 && Changes.withdraws(((LongVector) rows.column(stream.kindColumn())).values()[row]);
     }
 
-    /** Where no window cuts the stream, what a row misses is not known here. It is recorded, and goes on. */
+    /** For a use with no window, what a row misses is not known here. It is recorded, and goes on. */
     private boolean isBehind(long time, long watermark) {
-        return time < watermark && (stream.windows().isEmpty() || stream.inOrder());
+        return time < watermark
+                && (stream.windows().isEmpty() || stream.inOrder() || (stream.alsoUncut() && stream.eventTime() != null));
     }
 
     private long watermark(Limits limits, long latest) {

@@ -69,6 +69,9 @@ final class StreamIntake {
                     partition.latest = splitter.split(timed, times, partition.latest, limits, findings, sink);
                 }
             }
+            if (stream.alsoUncut()) {
+                sendKept(Stamp.UNCUT, rows, findings, sink);
+            }
         }
         if (!findings.byRow().isEmpty() || findings.rowsWithExtraFields() > 0 || messages.expired() > 0) {
             output.accept(problems(messages, partition.position, findings));

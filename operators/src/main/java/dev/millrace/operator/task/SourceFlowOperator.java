@@ -38,7 +38,9 @@ public final class SourceFlowOperator extends FlowOperator {
     public void processElement(StreamRecord<Parcel> record) {
         Parcel parcel = record.getValue();
         if (parcel instanceof Parcel.Rows rows) {
-            decoded.get(rows.port()).add(rows.stamp(), rows.batch().size());
+            if (!rows.stamp().equals(Stamp.UNCUT)) {
+                decoded.get(rows.port()).add(rows.stamp(), rows.batch().size());
+            }
             sink(rows.port()).accept(rows.stamp(), rows.batch());
         } else if (parcel instanceof Parcel.Notice notice) {
             release(notice.progress().watermark());

@@ -9,6 +9,9 @@ public record Stamp(long time, long closedUpTo) {
     /** For rows that no window cuts. */
     public static final Stamp NONE = at(0);
 
+    /** For a stream's rows as they were read, where it also gives them pane by pane. */
+    public static final Stamp UNCUT = new Stamp(Long.MAX_VALUE, Watermarks.NONE);
+
     /** No window ends this early, so as a watermark it closes none. */
     private static final long SKIPPED = Watermarks.NONE + 1;
 
