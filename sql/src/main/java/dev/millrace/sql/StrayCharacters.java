@@ -50,11 +50,13 @@ final class StrayCharacters {
             case '、' -> typePlain(",");
             case '【' -> typePlain("[");
             case '】' -> typePlain("]");
-            default -> {
-                String plain = Normalizer.normalize(character, Normalizer.Form.NFKC);
-                yield plain.equals(character) ? null : typePlain(plain);
-            }
+            default -> compatibleForm(character);
         };
+    }
+
+    private static @Nullable String compatibleForm(String character) {
+        String plain = Normalizer.normalize(character, Normalizer.Form.NFKC);
+        return plain.equals(character) ? null : typePlain(plain);
     }
 
     private static String typePlain(String plain) {

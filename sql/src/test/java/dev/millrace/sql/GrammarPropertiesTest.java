@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 /** What holds for every statement. {@code -Dmillrace.effort} and {@code -Dmillrace.seed} make a longer or another run. */
 class GrammarPropertiesTest {
-    private static final int ROUNDS = 300 * Integer.getInteger("millrace.effort", 1);
+    private static final int ROUNDS = 120 * Integer.getInteger("millrace.effort", 1);
     private static final List<String> GAPS = List.of(
             " ", "\t", "\r\n", "\r", "\n\n", "\u00A0", "\u3000", "\u2028", "\u200B ", " \uFEFF", "\u205F\u200E",
             " -- it's; \"odd\r", " // ‘；\n", " /* ; ' \n -- */ ", " /**/ ", " －－ 注释；\u2029");

@@ -34,7 +34,6 @@ class UntidyScriptsTest {
             SELECT '‘a’，\u00A0\u200B；', `（a）` FROM T => SELECT '‘a’，\u00A0\u200B；', `（a）` FROM T
             SELECT pri\u200Bce, \u2060b\u200E FROM T => SELECT price, b FROM T
             SELECT a －－ it’s；⏎FROM T => SELECT a -- it’s；⏎FROM T
-            SELECT a -- note\u2028FROM T => SELECT a -- note⏎FROM T
             SELECT a ／＊ ‘ ＊／ FROM T => SELECT a /* ‘ */ FROM T
             SELECT /*+\u00A0h（‘a’） */ a FROM T => SELECT /*+ h('a') */ a FROM T
             """)
@@ -45,6 +44,11 @@ class UntidyScriptsTest {
             assertThat(parsed.get(0).statement() instanceof Statement.Flink).isEqualTo(table.equals("f"));
             assertThat(parsed.get(0).text()).isEqualTo(plain.replace("FROM T", "FROM " + table).replace("⏎", "\n"));
         }
+    }
+
+    @Test
+    void aLineSeparatorEndsAComment() {
+        assertThat(parse("SELECT a -- note\u2028FROM f").get(0).text()).isEqualTo("SELECT a -- note\nFROM f");
     }
 
     @Test

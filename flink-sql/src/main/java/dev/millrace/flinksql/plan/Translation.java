@@ -7,6 +7,7 @@ import dev.millrace.core.value.Text;
 import dev.millrace.expression.Expr;
 import dev.millrace.rowdata.Conversion;
 import dev.millrace.rowdata.FlinkTypes;
+import dev.millrace.sql.StatementLimits;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,6 +59,8 @@ final class Translation {
     /** Whether all parts so far could be translated. Once not, what the methods return means nothing. */
     private boolean exact = true;
 
+    private int depth;
+
     private Translation(RexBuilder rex, ZoneId zone) {
         this.rex = rex;
         this.zone = new Expr.Literal(Text.of(TimeZone.getTimeZone(zone).getID()), DataType.STRING);
@@ -77,7 +80,11 @@ final class Translation {
             return new Expr.Literal(
                     Conversion.of(type).toBox(Expressions.valueOf(literal, type)), FlinkTypes.heldAs(type));
         }
-        return bare instanceof RexCall call && exact ? call(call, call.getOperands(), type) : refuse();
+        // Our expressions are walked and serialized by recursion, on threads whose stacks a cluster chooses.
+        require(++depth <= StatementLimits.MAX_DEPTH);
+        Expr value = bare instanceof RexCall call && exact ? call(call, call.getOperands(), type) : refuse();
+        depth--;
+        return value;
     }
 
     private Expr call(RexCall call, List<RexNode> operands, LogicalType type) {

@@ -56,7 +56,7 @@ final class ParseErrors {
                     span,
                     "unexpected double quote",
                     "In Flink SQL, strings take single quotes and names take back-quotes.");
-        } else if (first > LAST_ASCII && !Character.isLetterOrDigit(sql.codePointAt(start))) {
+        } else if (isStray(sql.codePointAt(start))) {
             return text.strayCharacter(start);
         } else if (sql.startsWith("'", start - 1) && Character.isLetterOrDigit(first)) {
             return new MillraceException(span, "unexpected text straight after a string", QUOTE_REMEDY);
@@ -68,6 +68,12 @@ final class ParseErrors {
                 span,
                 describe(expected) + (found.contains("'") ? "text in quotes" : "'" + found + "'"),
                 remedy(found, sql));
+    }
+
+    private static boolean isStray(int character) {
+        return character == '#'
+                || Character.isISOControl(character)
+                || (character > LAST_ASCII && !Character.isLetterOrDigit(character));
     }
 
     static Span span(SqlParserPos position, FlinkText text) {
