@@ -130,8 +130,9 @@ class LargeStatementsIT {
     @Test
     void flinkSqlTakesLongChains() {
         String arms = list(97, " ", n -> "WHEN SHA1(s) = SHA1('v" + (97 - n) + "') THEN " + n);
-        assertThat(flink("SELECT a, CASE " + arms + " ELSE -1 END, " + list(1_000, " OR ", n -> "a = " + 2 * n) + " FROM f"))
-                .containsExactlyInAnyOrder("NULL|-1|NULL", "1|96|false", "2|95|true");
+        assertThat(flink("SELECT a, CASE " + arms + " ELSE -1 END FROM f"))
+                .containsExactlyInAnyOrder("NULL|-1", "1|96", "2|95");
+        assertThat(flink("SELECT a FROM f WHERE " + list(1_000, " OR ", n -> "a = " + 2 * n))).containsExactly("2");
     }
 
     @Test
@@ -145,6 +146,7 @@ class LargeStatementsIT {
         refuses("SELECT a" + " + a".repeat(2_501) + " FROM f", "chains more than 2500 operators");
         refuses("SELECT " + "(".repeat(100) + "a" + (" + a".repeat(30) + ")").repeat(100) + " FROM f", "2500 operators");
         refuses("SELECT a FROM f" + " UNION ALL SELECT a FROM f".repeat(501), "more than 500 unions and joins");
+        refuses("SELECT (TRUE" + " OR a = 1".repeat(1_001) + ") FROM f", "more than 1000 ORs in a select list");
         refuses("SELECT TRUE" + " OR s LIKE 'a'".repeat(501) + " FROM f", "more than 500 of LIKE and BETWEEN");
         refuses(
                 "SELECT a FROM f WHERE a / 2e0 IN (" + list(3_000, ",", n -> n + "e0") + ")",

@@ -19,11 +19,15 @@ final class FlinkSize {
     /** Its parser takes cubic time over LIKE and BETWEEN that have no brackets of their own. */
     private static final int MAX_BARE_TESTS = 500;
 
+    /** It simplifies a select list as it reads it, in time that is cubic in the ORs there. */
+    private static final int MAX_SELECTED_ORS = 1_000;
+
     /** What has been counted inside one pair of brackets. */
     private static final class Level {
         /** Whether its commas stand between values or rows, and not between columns or arguments. */
         boolean isData;
 
+        boolean inSelectList;
         int commas;
         int clauses;
 
@@ -31,6 +35,7 @@ final class FlinkSize {
         int operators;
 
         int bareTests;
+        int selectedOrs;
         int deepestInside;
         int deepest;
     }
@@ -47,6 +52,7 @@ final class FlinkSize {
                 outer.push(level);
                 level = new Level();
                 level.isData = tokens.get(index - 1).is("in");
+                level.inSelectList = outer.element().inSelectList;
             } else if (token.is(")|]") && !outer.isEmpty()) {
                 int inside = level.deepest;
                 level = outer.pop();
@@ -64,6 +70,8 @@ final class FlinkSize {
                         span(token, text));
             } else if (level.clauses > MAX_CLAUSES) {
                 throw tooMany(MAX_CLAUSES + " unions and joins", "Split it, or use VALUES.", span(token, text));
+            } else if (level.selectedOrs > MAX_SELECTED_ORS) {
+                throw tooMany(MAX_SELECTED_ORS + " ORs in a select list", "Use an IN list.", span(token, text));
             } else if (level.bareTests > MAX_BARE_TESTS) {
                 throw tooMany(MAX_BARE_TESTS + " of LIKE and BETWEEN", "Put each in parentheses.", span(token, text));
             } else if (token.is(",")) {
@@ -73,12 +81,18 @@ final class FlinkSize {
     }
 
     private static void count(Lexeme token, Lexeme previous, Level level) {
+        if (token.is("select|from")) {
+            level.inSelectList = token.is("select");
+        } else if (token.is("or") && level.inSelectList) {
+            level.selectedOrs++;
+        }
         if (token.is(",|select|values|;")) {
             level.isData = token.is(",") ? level.isData : token.is("values");
             level.commas = token.is(",") && !level.isData ? level.commas + 1 : 0;
             level.clauses = token.is(";") ? 0 : level.clauses;
             level.operators = 0;
             level.bareTests = 0;
+            level.selectedOrs = 0;
             level.deepestInside = 0;
         } else if (token.is(CHAINING_CLAUSES)) {
             level.clauses++;
