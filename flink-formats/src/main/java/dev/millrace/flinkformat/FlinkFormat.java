@@ -146,12 +146,10 @@ public final class FlinkFormat implements Serializable {
 
     private @Nullable PlainWriter plainWriter(RowType columns) {
         Configuration configuration = Configuration.fromMap(options);
-        if (!columns.getChildren().stream().allMatch(PlainType::takes)) {
-            return null;
-        }
+        List<LogicalType> types = columns.getChildren();
         return switch (identifier) {
-            case "csv" -> PlainCsvWriter.of(configuration, columns);
-            case "json" -> new PlainJsonWriter(configuration, columns);
+            case "csv" -> types.stream().allMatch(PlainType::takes) ? PlainCsvWriter.of(configuration, columns) : null;
+            case "json" -> types.stream().allMatch(JsonColumn::takes) ? new PlainJsonWriter(configuration, columns) : null;
             default -> null;
         };
     }

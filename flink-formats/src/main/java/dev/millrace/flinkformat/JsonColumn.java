@@ -33,7 +33,7 @@ sealed interface JsonColumn permits JsonIntegers, JsonScalars, JsonObjects, Json
         }
     }
 
-    /** Whether the plain path reads the type. A field of the type NULL is one that is not wanted. */
+    /** Whether the plain path reads and writes the type. A field of the type NULL is one that is not wanted. */
     static boolean takes(LogicalType type) {
         return switch (type.getTypeRoot()) {
             case ROW -> type.getChildren().stream().allMatch(field -> field.is(LogicalTypeRoot.NULL) || takes(field));

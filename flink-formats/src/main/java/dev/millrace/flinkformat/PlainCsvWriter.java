@@ -17,7 +17,7 @@ final class PlainCsvWriter extends PlainWriter {
     private final int highestMark;
 
     private PlainCsvWriter(CsvMarks marks, RowType columns, boolean stripsZeros) {
-        super(columns, ' ', stripsZeros);
+        super(columns.getChildren(), ' ', stripsZeros);
         this.marks = marks;
         this.highestMark = Math.max(marks.delimiter(), marks.quote());
     }

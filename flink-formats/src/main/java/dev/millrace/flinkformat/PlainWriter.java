@@ -9,13 +9,15 @@ import dev.millrace.core.batch.LongVector;
 import dev.millrace.core.batch.Vector;
 import dev.millrace.core.type.DataType;
 import dev.millrace.core.value.ByteBuilder;
+import dev.millrace.core.value.Text;
 import dev.millrace.core.value.Times;
 import dev.millrace.core.value.ValueText;
 import dev.millrace.format.Utf8;
 import dev.millrace.rowdata.FlinkTypes;
 import java.math.BigDecimal;
+import java.util.List;
+import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
-import org.apache.flink.table.types.logical.RowType;
 
 /** The plain path for writing: the values that CSV and JSON spell alike, in the bytes that Flink gives them. */
 abstract sealed class PlainWriter permits PlainCsvWriter, PlainJsonWriter {
@@ -30,11 +32,10 @@ abstract sealed class PlainWriter permits PlainCsvWriter, PlainJsonWriter {
     private final boolean stripsZeros;
     private final ByteBuilder time = new ByteBuilder();
 
-    /** With {@code stripsZeros}, the decimal 100.00 is 1E+2. */
-    PlainWriter(RowType columns, char timeSeparator, boolean stripsZeros) {
-        this.roots =
-                columns.getChildren().stream().map(type -> type.getTypeRoot()).toArray(LogicalTypeRoot[]::new);
-        this.types = FlinkTypes.held(columns).toArray(DataType[]::new);
+    /** A value's <em>column</em> is its type's position here. With {@code stripsZeros}, the decimal 100.00 is 1E+2. */
+    PlainWriter(List<LogicalType> columns, char timeSeparator, boolean stripsZeros) {
+        this.roots = columns.stream().map(LogicalType::getTypeRoot).toArray(LogicalTypeRoot[]::new);
+        this.types = columns.stream().map(FlinkTypes::heldAs).toArray(DataType[]::new);
         this.timeSeparator = timeSeparator;
         this.stripsZeros = stripsZeros;
     }
@@ -53,15 +54,32 @@ abstract sealed class PlainWriter permits PlainCsvWriter, PlainJsonWriter {
         if (values instanceof LongVector longs) {
             return writeLong(column, longs.values()[row], out);
         } else if (values instanceof BytesVector texts) {
-            int start = texts.starts()[row];
-            int end = texts.ends()[row];
-            return Utf8.isValid(texts.bytes(), start, end) && writeText(texts.bytes(), start, end, out);
+            return writeString(texts.bytes(), texts.starts()[row], texts.ends()[row], out);
         } else if (values instanceof DoubleVector doubles) {
-            ValueText.appendStoredDouble(types[column], doubles.values()[row], out);
-            return Double.isFinite(doubles.values()[row]);
+            return writeDouble(column, doubles.values()[row], out);
         }
-        writeDecimal((BigDecimal) requireNonNull(values.boxed(row)), out);
+        return writeBoxed(column, requireNonNull(values.boxed(row)), out);
+    }
+
+    boolean writeBoxed(int column, Object box, ByteBuilder out) {
+        if (box instanceof Long number) {
+            return writeLong(column, number, out);
+        } else if (box instanceof Text text) {
+            return writeString(text.bytes(), text.start(), text.end(), out);
+        } else if (box instanceof Double number) {
+            return writeDouble(column, number, out);
+        }
+        writeDecimal((BigDecimal) box, out);
         return true;
+    }
+
+    private boolean writeString(byte[] bytes, int start, int end, ByteBuilder out) {
+        return Utf8.isValid(bytes, start, end) && writeText(bytes, start, end, out);
+    }
+
+    private boolean writeDouble(int column, double value, ByteBuilder out) {
+        ValueText.appendStoredDouble(types[column], value, out);
+        return Double.isFinite(value);
     }
 
     private boolean writeLong(int column, long value, ByteBuilder out) {

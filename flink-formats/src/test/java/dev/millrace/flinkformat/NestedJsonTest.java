@@ -62,7 +62,7 @@ class NestedJsonTest {
     static Stream<Arguments> formats() {
         return Stream.of(
                 Arguments.of("json", Map.of()),
-                Arguments.of("json", Map.of("ignore-parse-errors", "true")),
+                Arguments.of("json", Map.of("ignore-parse-errors", "true", "encode.ignore-null-fields", "true")),
                 Arguments.of("json", Map.of("fail-on-missing-field", "true", "timestamp-format.standard", "ISO-8601")),
                 Arguments.of("json", Map.of("decode.json-parser.enabled", "false")),
                 Arguments.of("debezium-json", Map.of()),
@@ -73,7 +73,7 @@ class NestedJsonTest {
 
     @ParameterizedTest
     @MethodSource("formats")
-    void readsWhatFlinkDoes(String identifier, Map<String, String> options) {
+    void readsAndWritesWhatFlinkDoes(String identifier, Map<String, String> options) {
         FlinkFormat format = FlinkFormat.of(identifier, "", options);
         Configuration configuration = Configuration.fromMap(options);
         timeSeparator = PlainJsonWriter.timeSeparator(configuration);
@@ -102,6 +102,13 @@ class NestedJsonTest {
                         messages,
                         rows,
                         findings);
+                if (identifier.equals("json")) {
+                    SameAsFlinkTest.compareWriting(
+                            new Schemas(identifier, configuration).serializer(declared),
+                            format.encoder(declared).create(),
+                            declared,
+                            rows);
+                }
                 BitSet doubtful = new BitSet();
                 format.plainReader(columns, all)
                         .read(new Lines(messages.bytes(), messages.starts(), messages.ends(), MESSAGES), doubtful);

@@ -257,7 +257,7 @@ class SameAsFlinkTest {
         return IntStream.range(0, batch.size()).mapToObj(batch::row).toList();
     }
 
-    private static void compareWriting(
+    static void compareWriting(
             SerializationSchema<RowData> flink, Encoder encoder, RowType columns, Batch rows) {
         BatchRow view = new BatchRow(columns.getChildren());
         view.load(rows);
