@@ -80,7 +80,8 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--checkpoint-interval",
             paramLabel = "TIME",
-            description = "For both sides, such as 500ms or 10s. Default: 500ms; 300ms for nexmark, and 10s for large-join.")
+            description =
+                    "For both sides, such as 500ms or 10s. Default: 500ms; 300ms for nexmark, and 10s for large-join.")
     private @Nullable Duration checkpointInterval;
 
     @Option(names = "--json", paramLabel = "FILE", description = "Also writes the results to this file.")

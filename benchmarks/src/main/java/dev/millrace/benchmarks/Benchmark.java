@@ -120,7 +120,8 @@ public final class Benchmark implements AutoCloseable {
             for (int i = 0; i < schedule.size(); i++) {
                 Measurement measured = measurements.get(i);
                 measurements.set(
-                        i, measured.withOutput(schedule.get(i).output(places.get(i).results(), measured.output())));
+                        i,
+                        measured.withOutput(schedule.get(i).output(places.get(i).results(), measured.output())));
             }
             return measurements;
         } finally {

@@ -140,7 +140,8 @@ record NexmarkTask(Query query, Shape shape, Duration checkpointInterval, long w
         Map<String, String> options = FlinkScript.jdbc(server, SIDE_INPUT, tuned);
         options.put("lookup.cache", "PARTIAL");
         options.put("lookup.partial-cache.max-rows", Integer.toString(2 * SIDE_INPUT_ROWS));
-        return "CREATE TABLE %s (id BIGINT, label STRING) WITH (%s)".formatted(SIDE_INPUT, FlinkScript.options(options));
+        return "CREATE TABLE %s (id BIGINT, label STRING) WITH (%s)"
+                .formatted(SIDE_INPUT, FlinkScript.options(options));
     }
 
     private static void createSideInput(Database database) {

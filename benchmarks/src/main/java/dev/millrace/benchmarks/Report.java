@@ -117,7 +117,8 @@ record Report(List<Comparison> comparisons, List<LatencyComparison> latencies) {
 
     private DoubleSummaryStatistics nexmarkLogRatios() {
         return comparisons.stream()
-                .filter(comparison -> comparison.isComplete() && comparison.name().startsWith(Nexmark.ALL.toString()))
+                .filter(comparison ->
+                        comparison.isComplete() && comparison.name().startsWith(Nexmark.ALL.toString()))
                 .mapToDouble(comparison -> Math.log(comparison.ratio()))
                 .summaryStatistics();
     }

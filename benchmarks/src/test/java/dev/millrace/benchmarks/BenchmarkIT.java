@@ -25,13 +25,16 @@ class BenchmarkIT {
                     .filter(workload -> hasMySql || !workload.readsMySql())
                     .<Task>map(workload -> new WorkloadTask(workload, shape, Duration.ofMillis(100)))
                     .toList();
-            assertThat(benchmark.compare(List.of(), tasks, 1)).hasSameSizeAs(tasks).allSatisfy(comparison -> {
-                assertThat(comparison.baselineFailure()).isNull();
-                assertThat(comparison.outputs(Side.MILLRACE))
-                        .as("%s", comparison.name())
-                        .isEqualTo(comparison.outputs(Side.FLINK));
-                assertThat(comparison.median(Side.FLINK).output().rows()).isGreaterThan(500);
-            });
+            assertThat(benchmark.compare(List.of(), tasks, 1))
+                    .hasSameSizeAs(tasks)
+                    .allSatisfy(comparison -> {
+                        assertThat(comparison.baselineFailure()).isNull();
+                        assertThat(comparison.outputs(Side.MILLRACE))
+                                .as("%s", comparison.name())
+                                .isEqualTo(comparison.outputs(Side.FLINK));
+                        assertThat(comparison.median(Side.FLINK).output().rows())
+                                .isGreaterThan(500);
+                    });
         }
     }
 
@@ -45,13 +48,16 @@ class BenchmarkIT {
                     .filter(query -> hasMySql || query != Query.Q13)
                     .<Task>map(query -> new NexmarkTask(query, shape, Duration.ofMillis(100), shape.rows()))
                     .toList();
-            assertThat(benchmark.compare(List.of(), tasks, 1)).hasSameSizeAs(tasks).allSatisfy(comparison -> {
-                assertThat(comparison.baselineFailure()).isNull();
-                assertThat(comparison.outputs(Side.MILLRACE))
-                        .as("%s", comparison.name())
-                        .isEqualTo(comparison.outputs(Side.FLINK));
-                assertThat(comparison.median(Side.FLINK).output().rows()).isPositive();
-            });
+            assertThat(benchmark.compare(List.of(), tasks, 1))
+                    .hasSameSizeAs(tasks)
+                    .allSatisfy(comparison -> {
+                        assertThat(comparison.baselineFailure()).isNull();
+                        assertThat(comparison.outputs(Side.MILLRACE))
+                                .as("%s", comparison.name())
+                                .isEqualTo(comparison.outputs(Side.FLINK));
+                        assertThat(comparison.median(Side.FLINK).output().rows())
+                                .isPositive();
+                    });
         }
     }
 

@@ -15,7 +15,8 @@ import org.junit.jupiter.api.Test;
 
 /** What is made of measurements. */
 class ReportTest {
-    private static final Task TASK = new WorkloadTask(Workload.SLIDE_MAX, new Shape(1000, 10, 1, 25), Duration.ofSeconds(1));
+    private static final Task TASK =
+            new WorkloadTask(Workload.SLIDE_MAX, new Shape(1000, 10, 1, 25), Duration.ofSeconds(1));
     private static final Checksum OUTPUT = new Checksum(7, 0xABC);
 
     @Test

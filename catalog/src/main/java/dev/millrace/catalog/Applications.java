@@ -40,7 +40,11 @@ public final class Applications {
 
     public Optional<StreamJob> job(String application, String name) {
         return catalog
-                .read("SELECT json FROM streamjobs WHERE application = ? AND name = ?", StreamJob.class, application, name)
+                .read(
+                        "SELECT json FROM streamjobs WHERE application = ? AND name = ?",
+                        StreamJob.class,
+                        application,
+                        name)
                 .stream()
                 .findAny();
     }

@@ -160,7 +160,8 @@ public final class Catalog implements Definitions, AutoCloseable {
     public synchronized List<StoredJob> jobs() {
         if (jobsMayHaveChanged) {
             Map<String, StoredJob> latest = new LinkedHashMap<>();
-            query("SELECT json FROM jobs ORDER BY rowid", this::jobIn).forEach(job -> latest.put(job.getKey(), job.getValue()));
+            query("SELECT json FROM jobs ORDER BY rowid", this::jobIn)
+                    .forEach(job -> latest.put(job.getKey(), job.getValue()));
             jobsByJson = latest;
             jobsMayHaveChanged = false;
         }

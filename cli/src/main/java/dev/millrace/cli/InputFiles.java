@@ -45,7 +45,9 @@ public final class InputFiles {
             String text = UTF_8.newDecoder().decode(bytes).toString();
             return new Script(name(file), text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
         } catch (CharacterCodingException e) {
-            long line = new String(bytes.array(), 0, bytes.position() + 1, ISO_8859_1).lines().count();
+            long line = new String(bytes.array(), 0, bytes.position() + 1, ISO_8859_1)
+                    .lines()
+                    .count();
             throw new MillraceException(
                     name(file) + ":" + line + ": this script is not UTF-8 text",
                     "Save it as UTF-8. For a file in GBK: iconv -f GBK -t UTF-8");

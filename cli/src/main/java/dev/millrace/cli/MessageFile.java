@@ -165,7 +165,8 @@ final class MessageFile implements Iterator<byte[]> {
                 return false;
             } else if (rows == Rows.CSV && isEmptyRow(bytes, start, end)) {
                 if (!hasLeftOutEmptyRows) {
-                    notices.accept("left out the empty rows, which have only delimiters. To keep them, give --rows lines.");
+                    notices.accept(
+                            "left out the empty rows, which have only delimiters. To keep them, give --rows lines.");
                 }
                 hasLeftOutEmptyRows = true;
                 return false;

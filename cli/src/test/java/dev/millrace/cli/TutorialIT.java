@@ -15,7 +15,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Types the tutorial's commands, and compares what they print with what the page shows. */
 class TutorialIT {
-    private static final Pattern COMMAND_AND_OUTPUT = Pattern.compile("(?s)```sh\n(.*?)\n```(?:\\s*```text\n(.*?)```)?");
+    private static final Pattern COMMAND_AND_OUTPUT =
+            Pattern.compile("(?s)```sh\n(.*?)\n```(?:\\s*```text\n(.*?)```)?");
     private static final String SERVER = "./millrace server";
 
     private final Deque<Launch> servers = new ArrayDeque<>();

@@ -117,7 +117,8 @@ record FlinkCommands(Namespace names, StoredData data, JobSupervisor jobs, JobSt
     }
 
     private boolean isKnown(StoredJob.Statement statement) {
-        return !jobs.find(job -> job.statement().identity().equals(statement.identity())).isEmpty();
+        return !jobs.find(job -> job.statement().identity().equals(statement.identity()))
+                .isEmpty();
     }
 
     private Result explain(FlinkPlan plan) {

@@ -24,8 +24,29 @@ class DamagedStatementsIT {
     private static final int ROUNDS = 500 * Integer.getInteger("millrace.effort", 1);
     private static final Pattern WORD = Pattern.compile("'[^']*'|\\d+\\.\\d+|\\w+|<>|\\|\\||\\S");
     private static final List<String> VALUES = List.of(
-            "a", "s", "d", "ts", "m", "r", "xs", "NULL", "TRUE", "0", "-1", "2147483648", "1.50", "1e308", "''", "'x'",
-            "count(*)", "max(s)", "(SELECT max(a) FROM t)", "rank() OVER (ORDER BY a)", "rand()", "window_end", "xs[1]");
+            "a",
+            "s",
+            "d",
+            "ts",
+            "m",
+            "r",
+            "xs",
+            "NULL",
+            "TRUE",
+            "0",
+            "-1",
+            "2147483648",
+            "1.50",
+            "1e308",
+            "''",
+            "'x'",
+            "count(*)",
+            "max(s)",
+            "(SELECT max(a) FROM t)",
+            "rank() OVER (ORDER BY a)",
+            "rand()",
+            "window_end",
+            "xs[1]");
 
     private static final String SLIPSTREAM_TABLES = """
             CREATE TABLE t (a INT, s STRING, d DECIMAL(7,2), ts TIMESTAMP, m MAP<STRING,INT>, r STRUCT<q:INT>, xs ARRAY<INT>);
@@ -94,7 +115,9 @@ class DamagedStatementsIT {
             user.run(tables);
             for (String statement : statements) {
                 List<String> clean = user.run(statement);
-                assertThat(user.run("\uFEFF" + pasted(statement) + "；；")).as(statement).hasSameSizeAs(clean);
+                assertThat(user.run("\uFEFF" + pasted(statement) + "；；"))
+                        .as(statement)
+                        .hasSameSizeAs(clean);
             }
             for (int round = 0; round < rounds; round++) {
                 String statement = damaged(any(statements), any(statements));
@@ -107,7 +130,12 @@ class DamagedStatementsIT {
                         faults.putIfAbsent(e.getMessage(), statement);
                     }
                 } catch (RuntimeException | StackOverflowError | AssertionError e) {
-                    faults.putIfAbsent(e.getClass() + " at " + List.of(e.getStackTrace()).stream().limit(3).toList(), statement);
+                    faults.putIfAbsent(
+                            e.getClass() + " at "
+                                    + List.of(e.getStackTrace()).stream()
+                                            .limit(3)
+                                            .toList(),
+                            statement);
                 }
             }
         }
@@ -135,7 +163,8 @@ class DamagedStatementsIT {
                 case 0 -> words.remove(place);
                 case 1 -> Collections.swap(words, place, 1 + random.nextInt(words.size() - 1));
                 case 2 -> words.set(place, borrowed.get(from));
-                case 3 -> words.addAll(place, borrowed.subList(from, Math.min(borrowed.size(), from + random.nextInt(9))));
+                case 3 ->
+                    words.addAll(place, borrowed.subList(from, Math.min(borrowed.size(), from + random.nextInt(9))));
                 default -> replaceAValue(words, place);
             }
         }
@@ -155,7 +184,8 @@ class DamagedStatementsIT {
     }
 
     private static List<String> words(String statement) {
-        return new ArrayList<>(WORD.matcher(statement).results().map(MatchResult::group).toList());
+        return new ArrayList<>(
+                WORD.matcher(statement).results().map(MatchResult::group).toList());
     }
 
     private <T> T any(List<T> choices) {

@@ -307,7 +307,8 @@ class JobLifecycleIT extends JobFixture {
         try (User user = new User(options())) {
             user.run(DEFINITIONS + "CREATE APPLICATION gone; USE APPLICATION gone");
             user.otherSession().run("DROP APPLICATION gone");
-            for (String sql : List.of(COPY, "CREATE STREAMJOB j AS (\"" + COPY + "\")", "START STREAMJOBS", "SELECT 1")) {
+            for (String sql :
+                    List.of(COPY, "CREATE STREAMJOB j AS (\"" + COPY + "\")", "START STREAMJOBS", "SELECT 1")) {
                 assertThat(user.error(sql))
                         .contains("the current application, gone, has been dropped by another session");
             }
@@ -322,7 +323,8 @@ class JobLifecycleIT extends JobFixture {
             user.run(DEFINITIONS);
             String name = "millrace " + user.start(COPY).id();
             JobID first = flink().client().listJobs().join().stream()
-                    .filter(job -> job.getJobName().equals(name) && !job.getJobState().isGloballyTerminalState())
+                    .filter(job ->
+                            job.getJobName().equals(name) && !job.getJobState().isGloballyTerminalState())
                     .findAny()
                     .orElseThrow()
                     .getJobId();

@@ -65,7 +65,8 @@ class LargeStatementsIT {
                 .containsExactly("1");
         assertThat(user.run("SELECT length(" + list(1_000, " || ", n -> "s") + ") FROM t"))
                 .containsExactly("2000", "1000", "NULL");
-        assertThat(user.run("SELECT CASE a + 1 " + list(1_000, " ", n -> "WHEN " + (999 - n) + " THEN " + n) + " END FROM t"))
+        assertThat(user.run("SELECT CASE a + 1 " + list(1_000, " ", n -> "WHEN " + (999 - n) + " THEN " + n)
+                        + " END FROM t"))
                 .containsExactly("997", "996", "NULL");
         assertThat(user.run("SELECT greatest(" + list(400, ",", n -> "a * " + n % 100) + ") FROM t"))
                 .containsExactly("99", "198", "NULL");
@@ -89,14 +90,16 @@ class LargeStatementsIT {
     @Test
     void longSumsThatEndAlikeAreNotConfused() {
         String terms = " + CAST(a AS DECIMAL(30, 1))".repeat(100);
-        assertThat(user.run("SELECT 1" + terms + ", 2" + terms + " FROM t WHERE a = 1")).containsExactly("101.0|102.0");
+        assertThat(user.run("SELECT 1" + terms + ", 2" + terms + " FROM t WHERE a = 1"))
+                .containsExactly("101.0|102.0");
         assertThat(user.run("SELECT " + list(100, " + ", n -> "sum(a + " + n + ")") + " FROM t"))
                 .containsExactly("10200");
     }
 
     @Test
     void aCaseComputesItsValueOnce() {
-        assertThat(user.run("SELECT " + "CASE ".repeat(40) + "a" + " WHEN 1 THEN 2 WHEN 2 THEN 1 END".repeat(40) + " FROM t"))
+        assertThat(user.run("SELECT " + "CASE ".repeat(40) + "a" + " WHEN 1 THEN 2 WHEN 2 THEN 1 END".repeat(40)
+                        + " FROM t"))
                 .containsExactly("1", "2", "NULL");
         assertThat(user.run("SELECT CASE floor(rand() * 2) WHEN 0 THEN 'x' WHEN a / a THEN 'x' END FROM t WHERE a > 0"))
                 .containsExactly("x", "x");
@@ -105,9 +108,10 @@ class LargeStatementsIT {
     @Test
     void wideTablesAndLongValuesAreWritten() {
         String columns = list(2_000, ",", n -> "c" + n);
-        user.run("CREATE TABLE wide (" + list(2_000, ",", n -> "c" + n + " INT") + ");"
-                + "INSERT INTO wide (" + columns + ") VALUES (" + list(2_000, ",", Integer::toString) + ")");
-        assertThat(user.run("SELECT DISTINCT " + columns + " FROM wide")).containsExactly(list(2_000, "|", Integer::toString));
+        user.run("CREATE TABLE wide (" + list(2_000, ",", n -> "c" + n + " INT") + ");" + "INSERT INTO wide (" + columns
+                + ") VALUES (" + list(2_000, ",", Integer::toString) + ")");
+        assertThat(user.run("SELECT DISTINCT " + columns + " FROM wide"))
+                .containsExactly(list(2_000, "|", Integer::toString));
 
         user.run("CREATE TABLE notes (n INT, note STRING); INSERT INTO notes VALUES "
                 + list(50_000, ",", n -> "(" + n + ", '" + "x".repeat(90) + "')"));
@@ -119,7 +123,8 @@ class LargeStatementsIT {
         String even = list(50_000, ",", n -> "" + 2 * n);
         String numbers = list(600, ",", n -> "" + 2 * n);
         String strings = list(600, ",", n -> "'v" + 2 * n + "'");
-        assertThat(flink("SELECT a FROM f WHERE a IN (" + even + ") AND s NOT IN (" + strings.replace("'v2'", "'v2 '") + ")"))
+        assertThat(flink("SELECT a FROM f WHERE a IN (" + even + ") AND s NOT IN (" + strings.replace("'v2'", "'v2 '")
+                        + ")"))
                 .containsExactly("2");
         assertThat(flink("SELECT a, a IN (%1$s), s NOT IN (%2$s), a IN (NULL, %1$s), a IS NULL OR a IN (%1$s) FROM f"
                         .formatted(numbers, strings)))
@@ -132,7 +137,8 @@ class LargeStatementsIT {
         String arms = list(97, " ", n -> "WHEN SHA1(s) = SHA1('v" + (97 - n) + "') THEN " + n);
         assertThat(flink("SELECT a, CASE " + arms + " ELSE -1 END FROM f"))
                 .containsExactlyInAnyOrder("NULL|-1", "1|96", "2|95");
-        assertThat(flink("SELECT a FROM f WHERE " + list(1_000, " OR ", n -> "a = " + 2 * n))).containsExactly("2");
+        assertThat(flink("SELECT a FROM f WHERE " + list(1_000, " OR ", n -> "a = " + 2 * n)))
+                .containsExactly("2");
     }
 
     @Test
@@ -144,7 +150,9 @@ class LargeStatementsIT {
         refuses("SELECT 1 FROM PATTERN (" + list(201, ",", n -> "e" + n + " = t") + ")", "up to 200 events");
         refuses("SELECT a" + ", a".repeat(10_000) + " FROM f", "more than 10000 columns");
         refuses("SELECT a" + " + a".repeat(2_501) + " FROM f", "chains more than 2500 operators");
-        refuses("SELECT " + "(".repeat(100) + "a" + (" + a".repeat(30) + ")").repeat(100) + " FROM f", "2500 operators");
+        refuses(
+                "SELECT " + "(".repeat(100) + "a" + (" + a".repeat(30) + ")").repeat(100) + " FROM f",
+                "2500 operators");
         refuses("SELECT a FROM f" + " UNION ALL SELECT a FROM f".repeat(501), "more than 500 unions and joins");
         refuses("SELECT (TRUE" + " OR a = 1".repeat(1_001) + ") FROM f", "more than 1000 ORs in a select list");
         refuses("SELECT TRUE" + " OR s LIKE 'a'".repeat(501) + " FROM f", "more than 500 of LIKE and BETWEEN");

@@ -98,7 +98,9 @@ public sealed interface Expr extends Serializable {
 
     /** The value of the last of some steps, each of which is computed once and is the {@link Previous} of the next. */
     static Expr inSteps(List<Expr> steps) {
-        return steps.size() == 1 ? steps.get(0) : new Call(Previous.STEPS, steps, steps.get(steps.size() - 1).type());
+        return steps.size() == 1
+                ? steps.get(0)
+                : new Call(Previous.STEPS, steps, steps.get(steps.size() - 1).type());
     }
 
     /** Whether computing this may call a user's function, which must happen once for a row and no more. */

@@ -58,7 +58,8 @@ public final class FlinkFormat implements Serializable {
     /** The columns for a decoder, of which some have other types, in which the fields that are not wanted are NULL. */
     public static RowType narrowed(RowType columns, Map<String, LogicalType> types) {
         return new RowType(columns.getFields().stream()
-                .map(field -> new RowType.RowField(field.getName(), types.getOrDefault(field.getName(), field.getType())))
+                .map(field ->
+                        new RowType.RowField(field.getName(), types.getOrDefault(field.getName(), field.getType())))
                 .toList());
     }
 
@@ -128,7 +129,8 @@ public final class FlinkFormat implements Serializable {
     }
 
     /** Null if the options or types leave every message to Flink. Columns that are not wanted have the type NULL. */
-    @Nullable PlainReader plainReader(RowType columns, List<Integer> wanted) {
+    @Nullable
+    PlainReader plainReader(RowType columns, List<Integer> wanted) {
         Configuration configuration = Configuration.fromMap(options);
         if (identifier.equals("csv")) {
             return PlainCsvReader.of(configuration, columns, wanted);
@@ -149,7 +151,8 @@ public final class FlinkFormat implements Serializable {
         List<LogicalType> types = columns.getChildren();
         return switch (identifier) {
             case "csv" -> types.stream().allMatch(PlainType::takes) ? PlainCsvWriter.of(configuration, columns) : null;
-            case "json" -> types.stream().allMatch(JsonColumn::takes) ? new PlainJsonWriter(configuration, columns) : null;
+            case "json" ->
+                types.stream().allMatch(JsonColumn::takes) ? new PlainJsonWriter(configuration, columns) : null;
             default -> null;
         };
     }

@@ -36,7 +36,8 @@ final class JsonIntegers implements JsonColumn {
     public int read(JsonText json, int start, int slot) {
         int quotes = json.at(start) == '"' ? 1 : 0;
         int after = quotes == 1 ? json.afterString(start) : json.afterInteger(start);
-        if (after == JsonText.UNUSUAL || !PlainType.readsInteger(reader, json.bytes(), start + quotes, after - quotes)) {
+        if (after == JsonText.UNUSUAL
+                || !PlainType.readsInteger(reader, json.bytes(), start + quotes, after - quotes)) {
             return JsonText.UNUSUAL;
         }
         nulls.found(slot);

@@ -86,7 +86,9 @@ final class JsonScalars implements JsonColumn {
         }
         if (json.at(start) > '9') {
             return true;
-        } else if (fields.type().isText() ? fraction || exponent : isFloat && (exponent || end - start > MAX_FLOAT_BYTES)) {
+        } else if (fields.type().isText()
+                ? fraction || exponent
+                : isFloat && (exponent || end - start > MAX_FLOAT_BYTES)) {
             return false;
         }
         return !zero || json.at(start) != '-';

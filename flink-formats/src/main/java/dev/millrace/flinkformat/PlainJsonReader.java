@@ -17,6 +17,9 @@ record PlainJsonReader(JsonObjects messages, List<Integer> wanted) implements Pl
 
     static Batch columns(StructVector rows, List<Integer> wanted) {
         return new Batch(
-                wanted.stream().map(column -> requireNonNull(rows.field(column))).toList(), rows.size());
+                wanted.stream()
+                        .map(column -> requireNonNull(rows.field(column)))
+                        .toList(),
+                rows.size());
     }
 }

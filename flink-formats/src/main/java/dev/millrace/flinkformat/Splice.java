@@ -27,7 +27,8 @@ final class Splice {
             @Nullable Vector[] fields = new Vector[structs.width()];
             for (int index = 0; index < fields.length; index++) {
                 Vector field = structs.field(index);
-                fields[index] = field == null ? null : of(field, StructVector.field(second, index, field.storage()), rows);
+                fields[index] =
+                        field == null ? null : of(field, StructVector.field(second, index, field.storage()), rows);
             }
             return new StructVector(fields, nulls(first, second, rows), rows.length);
         } else if (first instanceof BytesVector these

@@ -43,10 +43,18 @@ class NestedJsonTest {
     private static final long SEED = Long.getLong("seed", 0);
     private static final int MESSAGES = 40;
     private static final int BATCHES = 2;
-    private static final List<String> NAMES =
-            List.of("a", "id", "price", "sixsix", "dateTime", "thirteenChars", "fourteen_chars", "a_long_name_of_a_field", "名");
+    private static final List<String> NAMES = List.of(
+            "a", "id", "price", "sixsix", "dateTime", "thirteenChars", "fourteen_chars", "a_long_name_of_a_field", "名");
     private static final List<String> ESCAPED = List.of(
-            "a\\nb", "\\\"", "\\\\", "http:\\/\\/x", "\\u6587\\u79D1", "\\ud83d\\ude00!", "\\b\\f\\r\\t", "\\u0000", "\\u0031");
+            "a\\nb",
+            "\\\"",
+            "\\\\",
+            "http:\\/\\/x",
+            "\\u6587\\u79D1",
+            "\\ud83d\\ude00!",
+            "\\b\\f\\r\\t",
+            "\\u0000",
+            "\\u0031");
     private static final List<String> MISESCAPED =
             List.of("\\ud83d", "\\ude00\\ud83d", "\\ud83dx\\ude00", "\\x", "\\u12", "\\u12g4", "\\'");
     private static final List<String> SPARE = List.of(
@@ -84,7 +92,8 @@ class NestedJsonTest {
             RowType columns = new RowType(declared.getFields().stream()
                     .map(field -> new RowType.RowField(field.getName(), narrowed(field.getType())))
                     .toList());
-            List<Integer> all = IntStream.range(0, columns.getFieldCount()).boxed().toList();
+            List<Integer> all =
+                    IntStream.range(0, columns.getFieldCount()).boxed().toList();
             RowDecoder decoder = format.decoder(columns, all, List.of()).create();
             for (int batch = 0; batch < BATCHES; batch++) {
                 BytesVector messages = new BytesVector(MESSAGES);
@@ -138,7 +147,8 @@ class NestedJsonTest {
 
     @Test
     void endsOnAMessageThatFlinkWouldReadForEver() {
-        Findings findings = decode("json", "false", "ROW<m ARRAY<MAP<STRING, BOOLEAN>>>", List.of("{\"m\":[{\"a\":[]}]}"));
+        Findings findings =
+                decode("json", "false", "ROW<m ARRAY<MAP<STRING, BOOLEAN>>>", List.of("{\"m\":[{\"a\":[]}]}"));
 
         assertThat(findings.byRow().get(0).reason()).startsWith("cannot read column m as ARRAY");
     }
@@ -195,7 +205,9 @@ class NestedJsonTest {
         String operation = isUntidy() ? pick(SPARE) : pick(List.of("\"c\"", "\"r\"", "\"u\"", "\"d\""));
         String envelope = object(List.of(
                 "\"before\":" + value(columns), "\"after\":" + value(columns), "\"op\":" + operation, "\"ts_ms\":17"));
-        return options.containsKey("schema-include") ? object(List.of("\"schema\":{}", "\"payload\":" + envelope)) : envelope;
+        return options.containsKey("schema-include")
+                ? object(List.of("\"schema\":{}", "\"payload\":" + envelope))
+                : envelope;
     }
 
     private String canal(RowType columns) {

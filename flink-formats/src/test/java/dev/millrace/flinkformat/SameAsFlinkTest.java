@@ -230,7 +230,8 @@ class SameAsFlinkTest {
                     actual.add(rows.row(row));
                 }
             }
-            List<?> expected = read(flink, columns, withKinds, messages.get(message).toByteArray());
+            List<?> expected =
+                    read(flink, columns, withKinds, messages.get(message).toByteArray());
             assertThat(actual)
                     .as("%s as %s", messages.get(message), columns)
                     .isEqualTo(expected)
@@ -239,7 +240,8 @@ class SameAsFlinkTest {
         assertThat(row).isEqualTo(rows.size());
     }
 
-    private static List<?> read(DeserializationSchema<RowData> flink, RowType columns, boolean withKinds, byte[] message) {
+    private static List<?> read(
+            DeserializationSchema<RowData> flink, RowType columns, boolean withKinds, byte[] message) {
         List<RowData> rows = new ArrayList<>();
         try {
             flink.deserialize(message, new ListCollector<>(rows) {
@@ -257,8 +259,7 @@ class SameAsFlinkTest {
         return IntStream.range(0, batch.size()).mapToObj(batch::row).toList();
     }
 
-    static void compareWriting(
-            SerializationSchema<RowData> flink, Encoder encoder, RowType columns, Batch rows) {
+    static void compareWriting(SerializationSchema<RowData> flink, Encoder encoder, RowType columns, Batch rows) {
         BatchRow view = new BatchRow(columns.getChildren());
         view.load(rows);
         for (int row = 0; row < rows.size(); row++) {

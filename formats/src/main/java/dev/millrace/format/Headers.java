@@ -28,14 +28,16 @@ final class Headers {
     /** {@code remedy} ends each reason. */
     Headers(List<Column> columns, List<Integer> wanted, Layout layout, String remedy) {
         this.columns = columns;
-        this.names = columns.stream().map(column -> LooseNames.of(column.name())).toList();
+        this.names =
+                columns.stream().map(column -> LooseNames.of(column.name())).toList();
         this.allLetters = String.join("", names).getBytes(UTF_8);
         this.splitter = layout.splitter(
                 columns, IntStream.range(0, columns.size()).boxed().toList());
         this.remedy = remedy;
         this.readsValues = wanted.stream()
                 .map(columns::get)
-                .anyMatch(column -> holdsValues(column.type()) && isUnreadableWord(column.type(), Text.of(column.name())));
+                .anyMatch(column ->
+                        holdsValues(column.type()) && isUnreadableWord(column.type(), Text.of(column.name())));
     }
 
     /** {@code atStart} says whether nothing comes before these lines. */

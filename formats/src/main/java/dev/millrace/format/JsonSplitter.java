@@ -47,7 +47,8 @@ final class JsonSplitter extends CopyingSplitter {
         for (int column = 0; column < columns.size(); column++) {
             columnsByName.put(columns.get(column).name(), column);
         }
-        wanted.forEach(column -> columnsByLooseName.put(LooseNames.of(columns.get(column).name()), column));
+        wanted.forEach(column ->
+                columnsByLooseName.put(LooseNames.of(columns.get(column).name()), column));
     }
 
     @Override

@@ -23,9 +23,12 @@ record FileRows(List<String> rows, List<String> problems) {
                 .fileReader(Decoded.all(columns), ZoneOffset.UTC, TextFileReader.Origin.FOREIGN)
                 .read(new ByteArrayInputStream(file), Long.MAX_VALUE, headerLines, (batch, findings, lineOf) -> {
                     new Decoded(columns.stream().map(Column::type).toList(), batch, findings)
-                            .rows().stream().filter(row -> !row.equals("removed")).forEach(read.rows::add);
+                            .rows().stream()
+                                    .filter(row -> !row.equals("removed"))
+                                    .forEach(read.rows::add);
                     findings.byRow()
-                            .forEach((row, found) -> read.problems.add(lineOf.applyAsLong(row) + ": " + found.reason()));
+                            .forEach(
+                                    (row, found) -> read.problems.add(lineOf.applyAsLong(row) + ": " + found.reason()));
                 });
         return read;
     }

@@ -49,7 +49,23 @@ class RandomTextTest {
             "a", "7", "-", " ", ",", "|", "||", "+", "\\", "\\N", "n", "null", "\"", "\n", "\r", "\1", "\2", "\3", "中",
             "亅", "\uFEFF", "😀", ":");
     private static final List<String> DAMAGE = List.of(
-            "{", "}", "[", "]", "\\u", "e999", ".", "9999999999", "１", "\u00A0", ",000", "4 Mar ", "$1", "年", "时", "分", "\0");
+            "{",
+            "}",
+            "[",
+            "]",
+            "\\u",
+            "e999",
+            ".",
+            "9999999999",
+            "１",
+            "\u00A0",
+            ",000",
+            "4 Mar ",
+            "$1",
+            "年",
+            "时",
+            "分",
+            "\0");
     /** For a long run, raise {@code millrace.effort} and choose a {@code millrace.seed}. */
     private static final int EFFORT = Integer.getInteger("millrace.effort", 1);
 

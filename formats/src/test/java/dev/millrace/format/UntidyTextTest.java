@@ -103,7 +103,8 @@ class UntidyTextTest {
 
     @Test
     void objectsToAHeaderInAnotherOrderEvenIfItIsSkipped() throws IOException {
-        assertThat(FileRows.of(ORDERS, COMMAS, 2, "Orders\nShop,Order ID\n7,1\n").problems())
+        assertThat(FileRows.of(ORDERS, COMMAS, 2, "Orders\nShop,Order ID\n7,1\n")
+                        .problems())
                 .singleElement()
                 .asString()
                 .startsWith("2: the row is a header that has the columns in another order");
@@ -145,7 +146,8 @@ class UntidyTextTest {
     @ParameterizedTest
     @ValueSource(strings = {"{'order_id':1", "{'order_id':1,", "{'order_id':", "{'shop':'no", "{'x':[", "{"})
     void jsonThatIsCutShortSpoilsOnlyItsLine(String broken) throws IOException {
-        FileRows read = FileRows.of(ORDERS, JSON, 0, (broken + "\n{'order_id':2}\n{'order_id':3}\n").replace('\'', '"'));
+        FileRows read =
+                FileRows.of(ORDERS, JSON, 0, (broken + "\n{'order_id':2}\n{'order_id':3}\n").replace('\'', '"'));
         assertThat(read.rows()).containsExactly("removed unparsable", "2|NULL", "3|NULL");
     }
 
@@ -173,7 +175,8 @@ class UntidyTextTest {
         assertThatThrownBy(() -> FileRows.of(ORDERS, COMMAS, 1, "a\n1,b\n".getBytes(UTF_16)))
                 .hasMessageContaining("UTF-16");
         assertThatThrownBy(() -> FileRows.of(ORDERS, COMMAS, 0, "PK\3\4")).hasMessageContaining("workbook");
-        assertThatThrownBy(() -> FileRows.of(ORDERS, serDe("OpenCSVSerde", "serialization.encoding", "GBK"), 0, "\uFEFF1,北"))
+        assertThatThrownBy(() ->
+                        FileRows.of(ORDERS, serDe("OpenCSVSerde", "serialization.encoding", "GBK"), 0, "\uFEFF1,北"))
                 .hasMessageContaining("says UTF-8");
     }
 

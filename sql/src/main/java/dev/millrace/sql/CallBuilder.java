@@ -21,7 +21,10 @@ import org.antlr.v4.runtime.ParserRuleContext;
 record CallBuilder(Source source, ExpressionBuilder expressions, Function<OverContext, OverClause> overs) {
     Expression extract(ExtractContext context) {
         return new Expression.Call(
-                source.name(context.name()), List.of(expressions.operand(context.expression())), false, source.span(context));
+                source.name(context.name()),
+                List.of(expressions.operand(context.expression())),
+                false,
+                source.span(context));
     }
 
     Expression trim(TrimContext context) {
@@ -38,7 +41,10 @@ record CallBuilder(Source source, ExpressionBuilder expressions, Function<OverCo
 
     private Expression spelt(String function, List<ExpressionContext> arguments, ParserRuleContext whole) {
         return new Expression.Call(
-                new Name(function, source.span(whole.getStart())), expressions.operands(arguments), false, source.span(whole));
+                new Name(function, source.span(whole.getStart())),
+                expressions.operands(arguments),
+                false,
+                source.span(whole));
     }
 
     Expression called(CalledContext context) {
@@ -76,7 +82,9 @@ record CallBuilder(Source source, ExpressionBuilder expressions, Function<OverCo
         }
         return new Expression.Call(
                 new Name(function.toString(), function.span()),
-                context.expressions() == null ? List.of() : expressions.operands(context.expressions().expression()),
+                context.expressions() == null
+                        ? List.of()
+                        : expressions.operands(context.expressions().expression()),
                 context.DISTINCT() != null,
                 source.span(context));
     }

@@ -33,7 +33,8 @@ public final class FlinkText {
 
     /** Whether a word that begins statements stands at this offset, first on its line. */
     public boolean mayBeginStatement(int offset) {
-        return Lexemes.startsLine(text(), offset) && Lexemes.scan(text(), offset).has(0, Lexemes.STATEMENT_WORDS);
+        return Lexemes.startsLine(text(), offset)
+                && Lexemes.scan(text(), offset).has(0, Lexemes.STATEMENT_WORDS);
     }
 
     /** The error for a character that is no part of SQL. */

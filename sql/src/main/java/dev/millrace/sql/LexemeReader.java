@@ -92,7 +92,9 @@ final class LexemeReader {
 
     private void skipBlanks() {
         int end = endOfRun(position, LookAlikes::isBlank);
-        if (inValue && endOfRun(position, character -> LookAlikes.isBlank(character) && !LookAlikes.isLineEnd(character)) < end) {
+        if (inValue
+                && endOfRun(position, character -> LookAlikes.isBlank(character) && !LookAlikes.isLineEnd(character))
+                        < end) {
             mode = Mode.SQL;
             inValue = false;
         }
@@ -167,7 +169,10 @@ final class LexemeReader {
 
     private boolean endsValue(int index) {
         return text.charAt(index) == '；'
-                && AFTER_STATEMENT.matcher(text).region(index + 1, text.length()).lookingAt();
+                && AFTER_STATEMENT
+                        .matcher(text)
+                        .region(index + 1, text.length())
+                        .lookingAt();
     }
 
     private boolean skipLineString() {
@@ -201,7 +206,9 @@ final class LexemeReader {
         String body = text.substring(start + 2, closing);
         correct(start, start + 2);
         correct(closing, position);
-        if (LookAlikes.withPlainPunctuation(LookAlikes.withPlainBlanks(body)).stripLeading().startsWith("+")) {
+        if (LookAlikes.withPlainPunctuation(LookAlikes.withPlainBlanks(body))
+                .stripLeading()
+                .startsWith("+")) {
             correctHint(body, start + 2);
         }
         return body.startsWith("+") ? Lexeme.Kind.HINT : Lexeme.Kind.REMARK;

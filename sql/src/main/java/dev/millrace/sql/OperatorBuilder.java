@@ -64,7 +64,9 @@ record OperatorBuilder(Source source, Depth depth, ExpressionBuilder expressions
 
     Expression binary(BinaryContext context) {
         Deque<BinaryContext> links = new ArrayDeque<>();
-        for (ValueContext left = context; left instanceof BinaryContext link && chains(link, context); left = link.value(0)) {
+        for (ValueContext left = context;
+                left instanceof BinaryContext link && chains(link, context);
+                left = link.value(0)) {
             links.push(link);
         }
         if (links.size() <= MAX_NESTED_LINKS) {

@@ -137,14 +137,7 @@ final class StorageBuilder {
             }
         }
         return new StorageClauses(
-                comment,
-                format,
-                location,
-                properties,
-                storedAs,
-                partitionColumns,
-                partitionNames,
-                bucketColumns);
+                comment, format, location, properties, storedAs, partitionColumns, partitionNames, bucketColumns);
     }
 
     /** Hive's SHOW CREATE TABLE names the SerDe that goes with a table's storage, which says nothing more. */

@@ -49,7 +49,8 @@ final class SyntaxErrors {
         Token found = failure.getOffendingToken();
         Token previous = previous(source, found);
         if (previous != null && runsOnFromString(previous, found)) {
-            return new MillraceException(source.span(found), "unexpected text straight after a string", StrayCharacters.QUOTE_REMEDY);
+            return new MillraceException(
+                    source.span(found), "unexpected text straight after a string", StrayCharacters.QUOTE_REMEDY);
         }
         IntervalSet expected = expectedTokens(failure);
         if (expected.equals(IntervalSet.of(SlipstreamLexer.STRING))) {

@@ -21,12 +21,56 @@ import org.junit.jupiter.api.Test;
 class GrammarPropertiesTest {
     private static final int ROUNDS = 120 * Integer.getInteger("millrace.effort", 1);
     private static final List<String> GAPS = List.of(
-            " ", "\t", "\r\n", "\r", "\n\n", "\u00A0", "\u3000", "\u2028", "\u200B ", " \uFEFF", "\u205F\u200E",
-            " -- it's; \"odd\r", " // ‘；\n", " /* ; ' \n -- */ ", " /**/ ", " －－ 注释；\u2029");
+            " ",
+            "\t",
+            "\r\n",
+            "\r",
+            "\n\n",
+            "\u00A0",
+            "\u3000",
+            "\u2028",
+            "\u200B ",
+            " \uFEFF",
+            "\u205F\u200E",
+            " -- it's; \"odd\r",
+            " // ‘；\n",
+            " /* ; ' \n -- */ ",
+            " /**/ ",
+            " －－ 注释；\u2029");
     private static final List<String> NOISE = List.of(
-            "'", "\"", "`", "\\", "‘", "’", "”", "；", ";", "(", ")", "/*", "*/", "/*+", "--", "／＊", "${x}", "${", "\0", "\uD83D",
-            "😀", "\u200B", "\n", "; SET ", "; SET 'a.b'=", "=", "; ADD JAR ", "; RESET ", "; BEGIN STATEMENT SET;", " END ",
-            " f ", "1e", ".");
+            "'",
+            "\"",
+            "`",
+            "\\",
+            "‘",
+            "’",
+            "”",
+            "；",
+            ";",
+            "(",
+            ")",
+            "/*",
+            "*/",
+            "/*+",
+            "--",
+            "／＊",
+            "${x}",
+            "${",
+            "\0",
+            "\uD83D",
+            "😀",
+            "\u200B",
+            "\n",
+            "; SET ",
+            "; SET 'a.b'=",
+            "=",
+            "; ADD JAR ",
+            "; RESET ",
+            "; BEGIN STATEMENT SET;",
+            " END ",
+            " f ",
+            "1e",
+            ".");
 
     private final Random random = new Random(Long.getLong("millrace.seed", 1));
     private final Sentences sentences = new Sentences(random);
@@ -68,7 +112,9 @@ class GrammarPropertiesTest {
             assertThat(statements).isLessThan(length);
             Span place;
             try {
-                place = parser.next(key -> key.equals("x") ? "'1" : null, new DialectChoiceTest.ByInitial(Optional.of(dialect)))
+                place = parser.next(
+                                key -> key.equals("x") ? "'1" : null,
+                                new DialectChoiceTest.ByInitial(Optional.of(dialect)))
                         .span();
             } catch (MillraceException e) {
                 assertThat(ErrorReport.render(e)).startsWith("test.sql:");
@@ -87,7 +133,9 @@ class GrammarPropertiesTest {
             assertThat(parsed).as(text).hasSize(1);
             Statement statement = parsed.get(0).statement();
             Object tree = statement instanceof Statement.CreateDerivedStream stream ? stream.query() : statement;
-            return tree.toString().replace(new Script("test.sql", text).toString(), "").replaceAll("start=\\d+, end=\\d+", "")
+            return tree.toString()
+                            .replace(new Script("test.sql", text).toString(), "")
+                            .replaceAll("start=\\d+, end=\\d+", "")
                     + parsed.get(0).normalizedText();
         } catch (MillraceException e) {
             return "refused: " + e.getMessage();
@@ -108,9 +156,13 @@ class GrammarPropertiesTest {
             String inside = word.substring(1, word.length() - 1);
             return first == '"' ? "“" + inside + "”" : any(List.of("‘", "’")) + inside + "’";
         } else if (Character.isLetterOrDigit(first)) {
-            return first + any(List.of("", "\u200B", "\u00AD")) + word.substring(1).toLowerCase(Locale.ROOT);
+            return first
+                    + any(List.of("", "\u200B", "\u00AD"))
+                    + word.substring(1).toLowerCase(Locale.ROOT);
         }
-        return word.chars().mapToObj(plain -> Character.toString(plain - '!' + '！')).collect(Collectors.joining());
+        return word.chars()
+                .mapToObj(plain -> Character.toString(plain - '!' + '！'))
+                .collect(Collectors.joining());
     }
 
     private <T> T any(List<T> choices) {

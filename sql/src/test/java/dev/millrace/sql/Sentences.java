@@ -33,7 +33,8 @@ final class Sentences {
     List<String> next() {
         words.clear();
         freeChoices = random.nextInt(300);
-        walk(GRAMMAR.ruleToStartState[random.nextBoolean() ? SlipstreamParser.RULE_query : SlipstreamParser.RULE_statement]);
+        walk(GRAMMAR.ruleToStartState[
+                random.nextBoolean() ? SlipstreamParser.RULE_query : SlipstreamParser.RULE_statement]);
         return words.get(0).matches("SET|ADD|REMOVE|DELETE") && !words.contains("FROM") ? next() : List.copyOf(words);
     }
 
@@ -45,7 +46,10 @@ final class Sentences {
                 state = call.followState;
                 continue;
             } else if (!step.isEpsilon()) {
-                words.add(word(step.label() == null ? SlipstreamLexer.PLUS : any(step.label().toList())));
+                words.add(word(
+                        step.label() == null
+                                ? SlipstreamLexer.PLUS
+                                : any(step.label().toList())));
             }
             state = step.target;
         }
@@ -68,7 +72,8 @@ final class Sentences {
         return switch (type) {
             case SlipstreamLexer.IDENTIFIER -> any(List.of("a", "b_1", "温度", "int", "string", "orc"));
             case SlipstreamLexer.QUOTED_IDENTIFIER -> any(List.of("`a b`", "`，；`", "`--`"));
-            case SlipstreamLexer.STRING -> any(List.of("'5'", "\"a\"", "'；，（）'", "'\u00A0\u200B'", "';--\\t'", "'😀'", "''"));
+            case SlipstreamLexer.STRING ->
+                any(List.of("'5'", "\"a\"", "'；，（）'", "'\u00A0\u200B'", "';--\\t'", "'😀'", "''"));
             case SlipstreamLexer.INTEGER -> any(List.of("1", "10"));
             case SlipstreamLexer.NUMBER -> any(List.of("1.5", "2.0"));
             case SlipstreamLexer.TIME_UNIT -> any(List.of("SECOND", "DAYS"));

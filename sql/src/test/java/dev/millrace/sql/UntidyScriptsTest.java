@@ -42,7 +42,8 @@ class UntidyScriptsTest {
             List<ParsedStatement> parsed = parse(typed.replace("FROM T", "FROM " + table));
             assertThat(parsed).hasSize(1);
             assertThat(parsed.get(0).statement() instanceof Statement.Flink).isEqualTo(table.equals("f"));
-            assertThat(parsed.get(0).text()).isEqualTo(plain.replace("FROM T", "FROM " + table).replace("⏎", "\n"));
+            assertThat(parsed.get(0).text())
+                    .isEqualTo(plain.replace("FROM T", "FROM " + table).replace("⏎", "\n"));
         }
     }
 
@@ -71,7 +72,8 @@ class UntidyScriptsTest {
             SET v=“甲”; => “甲”
             """)
     void anUnquotedValueKeepsItsText(String typed, String value) {
-        assertThat(((Statement.SetValue) parse(typed).get(0).statement()).value()).isEqualTo(value);
+        assertThat(((Statement.SetValue) parse(typed).get(0).statement()).value())
+                .isEqualTo(value);
     }
 
     @ParameterizedTest

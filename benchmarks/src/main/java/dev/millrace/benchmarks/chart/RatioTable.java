@@ -25,7 +25,8 @@ record RatioTable(String heading, List<Row> rows) {
             if (part.group(1) != null) {
                 heading = plain(part.group(1));
             } else if (part.group(2) != null) {
-                List<Row> rows = rows(part.group(2).lines().map(RatioTable::cells).toList());
+                List<Row> rows =
+                        rows(part.group(2).lines().map(RatioTable::cells).toList());
                 if (!rows.isEmpty()) {
                     tables.add(new RatioTable(heading, rows));
                 }

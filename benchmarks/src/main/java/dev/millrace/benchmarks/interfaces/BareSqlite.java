@@ -39,7 +39,8 @@ final class BareSqlite {
     }
 
     private static Checksum write(Connection connection, long seed, long rows) throws SQLException {
-        try (PreparedStatement upsert = connection.prepareStatement("INSERT OR REPLACE INTO sales VALUES (?, ?, ?, ?, ?)")) {
+        try (PreparedStatement upsert =
+                connection.prepareStatement("INSERT OR REPLACE INTO sales VALUES (?, ?, ?, ?, ?)")) {
             for (long row = 0; row < rows; row++) {
                 Input.Sale sale = Input.DELIMITED.sale(seed, row);
                 upsert.setLong(1, sale.id());

@@ -26,7 +26,8 @@ import java.util.stream.Stream;
 
 /** Owns a server and ORC tables of some sizes, and times a client's fetch of one. A fetch that loses rows throws. */
 final class ClientBenchmark implements AutoCloseable {
-    private static final String COLUMNS = "id BIGINT, name STRING, weight DOUBLE, price DECIMAL(10,2), placed TIMESTAMP";
+    private static final String COLUMNS =
+            "id BIGINT, name STRING, weight DOUBLE, price DECIMAL(10,2), placed TIMESTAMP";
     /** Each row has it once, and nothing else that a command prints does. */
     private static final char MARK = '#';
 
@@ -107,7 +108,12 @@ final class ClientBenchmark implements AutoCloseable {
 
     private String asJob(long rows) {
         Map<String, String> files = Map.of(
-                "connector", "filesystem", "format", "orc", "path", directory.resolve(table(rows)).toString());
+                "connector",
+                "filesystem",
+                "format",
+                "orc",
+                "path",
+                directory.resolve(table(rows)).toString());
         return "CREATE TEMPORARY TABLE files (%s) WITH (%s); SELECT * FROM files"
                 .formatted(COLUMNS, FlinkScript.options(files));
     }
@@ -118,7 +124,8 @@ final class ClientBenchmark implements AutoCloseable {
 
     private List<String> timed(String... arguments) {
         return Stream.concat(
-                        Stream.of("bash", "-c", TIMED, cpuFile().toString()), server.launcher(arguments).command().stream())
+                        Stream.of("bash", "-c", TIMED, cpuFile().toString()),
+                        server.launcher(arguments).command().stream())
                 .toList();
     }
 

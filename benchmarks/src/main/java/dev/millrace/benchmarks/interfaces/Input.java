@@ -123,7 +123,9 @@ enum Input {
                 row,
                 START_MILLIS + row / ROWS_PER_MILLI - (this == OUT_OF_ORDER ? random.nextInt(4000) : 0),
                 (this == GBK ? "用户" : "user") + user,
-                this == GBK ? CHINESE_CHANNELS.get(channel) : this == LONG_STRINGS ? words(random) : CHANNELS.get(channel),
+                this == GBK
+                        ? CHINESE_CHANNELS.get(channel)
+                        : this == LONG_STRINGS ? words(random) : CHANNELS.get(channel),
                 random.nextInt(1, 10_000));
     }
 
@@ -135,8 +137,10 @@ enum Input {
             case QUOTED_CSV ->
                 sale.id + "," + sale.ts + ",\"" + sale.user + "\",\"" + sale.channel + ", retail\"," + sale.amount;
             case JSON -> sale.json();
-            case DEBEZIUM_JSON -> debezium(update ? sale(seed, row - partitions()).json() : "null", sale, update);
-            case CANAL_JSON -> canal(update ? "[" + sale(seed, row - partitions()).json() + "]" : "null", sale, update);
+            case DEBEZIUM_JSON ->
+                debezium(update ? sale(seed, row - partitions()).json() : "null", sale, update);
+            case CANAL_JSON ->
+                canal(update ? "[" + sale(seed, row - partitions()).json() + "]" : "null", sale, update);
             case WIDE -> wide(sale, random(seed + 1, row));
             case NESTED_JSON -> nested(sale);
             default -> sale.delimited();
@@ -151,7 +155,8 @@ enum Input {
     }
 
     private static String canal(String old, Sale data, boolean update) {
-        return "{\"data\":[" + data.json() + "],\"database\":\"shop\",\"es\":" + data.ts + ",\"isDdl\":false,\"old\":" + old
+        return "{\"data\":[" + data.json() + "],\"database\":\"shop\",\"es\":" + data.ts + ",\"isDdl\":false,\"old\":"
+                + old
                 + ",\"pkNames\":[\"id\"],\"table\":\"sales\",\"ts\":" + data.ts + ",\"type\":\""
                 + (update ? "UPDATE" : "INSERT") + "\"}";
     }
@@ -166,7 +171,8 @@ enum Input {
 
     private static String nested(Sale sale) {
         return "{\"id\":" + sale.id + ",\"ts\":" + sale.ts + ",\"buyer\":{\"account\":{\"name\":\"" + sale.user
-                + "\",\"grade\":" + sale.amount % 5 + "},\"city\":\"Hangzhou\"},\"steps\":[{\"channel\":\"" + sale.channel
+                + "\",\"grade\":" + sale.amount % 5 + "},\"city\":\"Hangzhou\"},\"steps\":[{\"channel\":\""
+                + sale.channel
                 + "\",\"millis\":" + sale.amount % 700 + "},{\"channel\":\"cart\",\"millis\":" + sale.amount % 90
                 + "}],\"totals\":{\"net\":" + sale.amount + ",\"tax\":" + sale.amount / 10 + "}}";
     }

@@ -37,7 +37,10 @@ public final class InterfacesBench implements Callable<Integer> {
             description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
     private List<String> names = List.of();
 
-    @Option(names = "--rows", paramLabel = "N", description = "Of the clients' large result. Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--rows",
+            paramLabel = "N",
+            description = "Of the clients' large result. Default: ${DEFAULT-VALUE}.")
     private long rows = 10_000_000;
 
     @Option(
@@ -79,7 +82,9 @@ public final class InterfacesBench implements Callable<Integer> {
             throws IOException, InterruptedException, SQLException {
         try (ClientBenchmark benchmark = new ClientBenchmark(directory)) {
             benchmark.start(List.of(FEW_ROWS, rows));
-            print("%-14s %16s %7s %22s %7s %11s", "client", FEW_ROWS + " rows, s", "CPU s", rows + " rows, s", "CPU s", "rows/s");
+            print(
+                    "%-14s %16s %7s %22s %7s %11s",
+                    "client", FEW_ROWS + " rows, s", "CPU s", rows + " rows, s", "CPU s", "rows/s");
             for (Client client : clients) {
                 var unused = benchmark.time(client, FEW_ROWS);
                 ClientBenchmark.Timing few = benchmark.time(client, FEW_ROWS);

@@ -26,12 +26,16 @@ record PipelineBenchmark(Benchmark servers, long messages, long seed) {
 
     List<Result> compare(List<Pipeline> pipelines) throws IOException, InterruptedException, SQLException {
         Map<Pipeline, List<Measurement>> millrace = run(Side.MILLRACE, pipelines);
-        Map<Pipeline, List<Measurement>> flink =
-                run(Side.FLINK, pipelines.stream().filter(pipeline -> pipeline != Pipeline.KEYED).toList());
+        Map<Pipeline, List<Measurement>> flink = run(
+                Side.FLINK,
+                pipelines.stream()
+                        .filter(pipeline -> pipeline != Pipeline.KEYED)
+                        .toList());
         List<Result> results = new ArrayList<>();
         for (Pipeline pipeline : pipelines) {
             List<Measurement> ours = requireNonNull(millrace.get(pipeline));
-            List<Measurement> theirs = pipeline == Pipeline.KEYED ? runBare(pipeline) : requireNonNull(flink.get(pipeline));
+            List<Measurement> theirs =
+                    pipeline == Pipeline.KEYED ? runBare(pipeline) : requireNonNull(flink.get(pipeline));
             int last = ours.size() - 1;
             boolean equal = ours.get(last).output().equals(theirs.get(last).output())
                     && ours.get(last).output().rows() > 0;
@@ -99,7 +103,8 @@ record PipelineBenchmark(Benchmark servers, long messages, long seed) {
             new Topics(servers.brokers()).create(script.name(), input.partitions());
         } else if (pipeline.store == Store.MYSQL) {
             String columns = Input.SALE.replace("STRING", "VARCHAR(64)");
-            servers.mySql().execute(List.of("CREATE TABLE %s (%s, PRIMARY KEY (id))".formatted(script.name(), columns)));
+            servers.mySql()
+                    .execute(List.of("CREATE TABLE %s (%s, PRIMARY KEY (id))".formatted(script.name(), columns)));
         }
         return script.trials();
     }

@@ -21,7 +21,13 @@ import org.jspecify.annotations.Nullable;
  * @param place an empty directory for the results. Their topic or table is named after it
  * @param mySql null unless the store is there
  */
-record PipelineScript(Pipeline pipeline, Side side, String brokers, String topic, Path place, @Nullable Database mySql) {
+record PipelineScript(
+        Pipeline pipeline,
+        Side side,
+        String brokers,
+        String topic,
+        Path place,
+        @Nullable Database mySql) {
     private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(1);
 
     List<Trial> trials() {
@@ -39,7 +45,9 @@ record PipelineScript(Pipeline pipeline, Side side, String brokers, String topic
 
     private Trial trial(List<String> statements) {
         return new Trial(
-                side == Side.FLINK ? FlinkScript.settings(CHECKPOINT_INTERVAL) : MillraceScript.settings(CHECKPOINT_INTERVAL),
+                side == Side.FLINK
+                        ? FlinkScript.settings(CHECKPOINT_INTERVAL)
+                        : MillraceScript.settings(CHECKPOINT_INTERVAL),
                 statements,
                 0);
     }
@@ -53,7 +61,9 @@ record PipelineScript(Pipeline pipeline, Side side, String brokers, String topic
             statements.add("ALTER STREAM sales SET TBLPROPERTIES ('timefield'='ts')");
         }
         statements.add(
-                pipeline.store == null ? MillraceScript.results(pipeline.resultColumns()) : slipstreamTarget(pipeline.store));
+                pipeline.store == null
+                        ? MillraceScript.results(pipeline.resultColumns())
+                        : slipstreamTarget(pipeline.store));
         statements.add("INSERT INTO results " + pipeline.slipstreamQuery());
         return statements;
     }
@@ -79,7 +89,8 @@ record PipelineScript(Pipeline pipeline, Side side, String brokers, String topic
     }
 
     private List<String> flinkJob() {
-        String time = ", event_time AS TO_TIMESTAMP_LTZ(ts, 3), WATERMARK FOR event_time AS event_time - INTERVAL '5' SECOND";
+        String time =
+                ", event_time AS TO_TIMESTAMP_LTZ(ts, 3), WATERMARK FOR event_time AS event_time - INTERVAL '5' SECOND";
         return List.of(
                 table(
                         "sales",
@@ -96,7 +107,10 @@ record PipelineScript(Pipeline pipeline, Side side, String brokers, String topic
 
     private String checksum() {
         // Flink's default of six digits would cost it a cast for each row.
-        return table("results", pipeline.resultColumns().replace("TIMESTAMP", "TIMESTAMP(3)"), Map.of("connector", "checksum"));
+        return table(
+                "results",
+                pipeline.resultColumns().replace("TIMESTAMP", "TIMESTAMP(3)"),
+                Map.of("connector", "checksum"));
     }
 
     private String flinkTable(String table, Store store) {
@@ -104,7 +118,9 @@ record PipelineScript(Pipeline pipeline, Side side, String brokers, String topic
             case TOPIC -> table(table, Input.SALE, kafka(name(), Input.DELIMITED));
             case TEXT -> table(table, Input.SALE, files(Input.DELIMITED.flinkFormat()));
             case PARQUET ->
-                side == Side.FLINK ? flinkTable(table, Store.ORC) : table(table, Input.SALE, files(Map.of("format", "parquet")));
+                side == Side.FLINK
+                        ? flinkTable(table, Store.ORC)
+                        : table(table, Input.SALE, files(Map.of("format", "parquet")));
             case ORC -> table(table, Input.SALE, files(Map.of("format", "orc", "orc.compress", "SNAPPY")));
             case MYSQL -> table(table, Input.SALE + ", PRIMARY KEY (id) NOT ENFORCED", jdbc(requireNonNull(mySql)));
             case KEYED -> throw new IllegalArgumentException("Flink has no embedded keyed table");

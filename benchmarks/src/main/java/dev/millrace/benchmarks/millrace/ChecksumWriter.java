@@ -89,7 +89,9 @@ final class ChecksumWriter implements Target.Writer {
         } else if (column instanceof BytesVector texts) {
             return Checksum.textCell(texts.bytes(), texts.starts()[row], texts.ends()[row]);
         } else if (column instanceof ObjectVector decimals) {
-            return ((BigDecimal) requireNonNull(decimals.values()[row])).unscaledValue().longValue();
+            return ((BigDecimal) requireNonNull(decimals.values()[row]))
+                    .unscaledValue()
+                    .longValue();
         }
         return Double.doubleToLongBits(((DoubleVector) column).values()[row]);
     }

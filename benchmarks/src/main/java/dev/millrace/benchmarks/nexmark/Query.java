@@ -150,7 +150,8 @@ public enum Query {
                         WHEN LOWER(channel) = 'facebook' THEN '2' WHEN LOWER(channel) = 'baidu' THEN '3'
                         ELSE %1$s END
             FROM bid
-            WHERE %1$s IS NOT NULL OR LOWER(channel) IN ('apple', 'google', 'facebook', 'baidu')""".formatted("REGEXP_EXTRACT(url, '(&|^)channel_id=([^&]*)', 2)")),
+            WHERE %1$s IS NOT NULL OR LOWER(channel) IN ('apple', 'google', 'facebook', 'baidu')""".formatted(
+                    "REGEXP_EXTRACT(url, '(&|^)channel_id=([^&]*)', 2)")),
 
     /** The directories of a URL. */
     Q22("auction BIGINT, bidder BIGINT, price BIGINT, channel STRING, dir1 STRING, dir2 STRING, dir3 STRING", """

@@ -37,7 +37,8 @@ record Footprint(Map<Resource, Double> amounts, Map<String, Long> bytesByClass) 
                         Resource.RESIDENT, number(status, "VmRSS:") / KIB,
                         Resource.METASPACE, number(java, " *Both:") / KIB,
                         Resource.THREADS, number(status, "Threads:"),
-                        Resource.FILE_HANDLES, (double) children(proc.resolve("fd").toFile()).count(),
+                        Resource.FILE_HANDLES,
+                                (double) children(proc.resolve("fd").toFile()).count(),
                         Resource.DISK, workingBytes(server.home().toFile(), false) / MIB),
                 HISTOGRAM_LINE
                         .matcher(java)
@@ -63,7 +64,8 @@ record Footprint(Map<Resource, Double> amounts, Map<String, Long> bytesByClass) 
     private static double number(String text, String label) {
         Matcher found = Pattern.compile("(?m)^" + label + "\\s+(\\d+)").matcher(text);
         if (!found.find()) {
-            throw new MillraceException("cannot measure the server: " + text.lines().limit(3).toList());
+            throw new MillraceException(
+                    "cannot measure the server: " + text.lines().limit(3).toList());
         }
         return Long.parseLong(found.group(1));
     }

@@ -34,7 +34,9 @@ final class JobSteps {
             console.jobs();
             console.get("/metrics");
         });
-        trial.step("a table for each, and DROP", () -> trial.executeEach(trial.size, "CREATE TABLE scratch# (n INT); DROP TABLE scratch#"));
+        trial.step(
+                "a table for each, and DROP",
+                () -> trial.executeEach(trial.size, "CREATE TABLE scratch# (n INT); DROP TABLE scratch#"));
         trial.step("STOP each", () -> trial.executeEach(trial.size, "STOP STREAMJOB j#"));
         trial.step("resume all", () -> trial.execute("START STREAMJOBS"));
         trial.step("stop all", () -> trial.execute("STOP STREAMJOBS"));

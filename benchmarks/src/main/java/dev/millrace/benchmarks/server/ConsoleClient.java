@@ -34,7 +34,8 @@ public final class ConsoleClient {
             query = JSON.readTree(get("queries/" + query.path("id").asText() + "?after=" + query.path("version")));
         }
         if (query.hasNonNull("error")) {
-            throw new MillraceException("a script failed: " + query.path("error").path("message").asText());
+            throw new MillraceException(
+                    "a script failed: " + query.path("error").path("message").asText());
         }
         return query;
     }

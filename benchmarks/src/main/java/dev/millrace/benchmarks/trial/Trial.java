@@ -37,7 +37,8 @@ public record Trial(
     }
 
     public Trial until(Path file) {
-        return new Trial(settings, statements, stopAfterRows, databaseStatements, updates, file.toString(), awaitedRows);
+        return new Trial(
+                settings, statements, stopAfterRows, databaseStatements, updates, file.toString(), awaitedRows);
     }
 
     public Trial awaiting(long rows) {

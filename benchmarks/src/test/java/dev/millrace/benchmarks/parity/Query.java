@@ -16,7 +16,12 @@ record Query(String sql, int keyColumns) {
     /** One of each family. */
     static List<Query> draw(long seed) {
         Dice dice = new Dice(~seed);
-        return Stream.of(new JoinQueries(dice).draw(), new TimeQueries(dice).draw(), new RowQueries(dice).draw(), new UpdatingQueries(dice).draw(), new WindowResultQueries(dice).draw())
+        return Stream.of(
+                        new JoinQueries(dice).draw(),
+                        new TimeQueries(dice).draw(),
+                        new RowQueries(dice).draw(),
+                        new UpdatingQueries(dice).draw(),
+                        new WindowResultQueries(dice).draw())
                 .flatMap(List::stream)
                 .toList();
     }

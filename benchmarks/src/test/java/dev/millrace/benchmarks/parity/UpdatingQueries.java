@@ -19,8 +19,9 @@ record UpdatingQueries(Dice dice) {
                 new Query(grouped(events())),
                 new Query(grouped(dice.pick("bag", "keyed", "upserts"))),
                 dice.oneIn(2)
-                        ? new Query("SELECT n, COUNT(*), AVG(top) FROM (SELECT k, COUNT(*) AS n, MAX(price) AS top FROM "
-                                + events() + " GROUP BY k) GROUP BY n")
+                        ? new Query(
+                                "SELECT n, COUNT(*), AVG(top) FROM (SELECT k, COUNT(*) AS n, MAX(price) AS top FROM "
+                                        + events() + " GROUP BY k) GROUP BY n")
                         : new Query("SELECT id / 9, COUNT(DISTINCT s), SUM(n) FROM keyed GROUP BY id / 9", 1),
                 new Query(ranked(events())),
                 new Query(dice.oneIn(2) ? ranked(dice.pick("keyed", "upserts")) : rankedGroups()));
@@ -39,14 +40,16 @@ record UpdatingQueries(Dice dice) {
     private String ranked(String table) {
         String order = scalar() + dice.pick(" ASC", " DESC") + dice.pick("", " NULLS FIRST", " NULLS LAST") + ", id";
         String columns = "id, " + dice.pick(Field.ALL).name();
-        String places = "SELECT %s FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY %s ORDER BY %s) AS place FROM %s) WHERE %s";
+        String places =
+                "SELECT %s FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY %s ORDER BY %s) AS place FROM %s) WHERE %s";
         boolean grows = List.of("a", "b").contains(table);
         // With an offset, Flink leaves rows behind when its input withdraws them.
         return switch (dice.between(grows ? 0 : 1, 3)) {
             case 0 -> places.formatted(columns, scalar(), "ts DESC", table, "place = 1");
             case 1 ->
                 "SELECT %s FROM %s ORDER BY %s LIMIT %s%s"
-                        .formatted(columns, table, order, dice.between(2, 9), grows ? dice.sometimes(2, " OFFSET 3") : "");
+                        .formatted(
+                                columns, table, order, dice.between(2, 9), grows ? dice.sometimes(2, " OFFSET 3") : "");
             default ->
                 places.formatted(
                         columns + dice.sometimes(2, ", place"),

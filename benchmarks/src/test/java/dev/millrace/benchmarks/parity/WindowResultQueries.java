@@ -18,8 +18,7 @@ record WindowResultQueries(Dice dice) {
                 SELECT c.id, c.n, c.window_start, m.window_end, m.most, m.kinds
                 FROM counts c %s (SELECT window_start, window_end, MAX(n) AS most, COUNT(DISTINCT s) AS kinds
                                   FROM counts%s GROUP BY window_start, window_end) m
-                ON c.window_start = m.window_start AND c.window_end = m.window_end AND c.n >= m.most"""
-                .formatted(
+                ON c.window_start = m.window_start AND c.window_end = m.window_end AND c.n >= m.most""".formatted(
                         totals(window()),
                         dice.pick("JOIN", "JOIN", "LEFT JOIN"),
                         dice.sometimes(2, " WHERE EXTRACT(SECOND FROM window_end) <> id"));
@@ -47,8 +46,7 @@ record WindowResultQueries(Dice dice) {
                 SELECT window_start, window_end, SUM(id * place), COUNT(*), MIN(s)
                 FROM (SELECT window_start, window_end, id, s, ROW_NUMBER() OVER (
                           PARTITION BY window_start, window_end%s ORDER BY n %s, id) AS place FROM %s)
-                WHERE place BETWEEN %s AND %s GROUP BY window_start, window_end"""
-                .formatted(
+                WHERE place BETWEEN %s AND %s GROUP BY window_start, window_end""".formatted(
                         dice.sometimes(2, ", s"),
                         dice.pick("ASC", "DESC", "ASC NULLS LAST", "DESC NULLS FIRST"),
                         dice.oneIn(2) ? window.formatted("a") : "(" + totals(window) + ")",

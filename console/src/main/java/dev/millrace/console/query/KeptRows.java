@@ -96,7 +96,8 @@ final class KeptRows {
         for (Batch batch : unseen) {
             for (int row = (int) Math.max(0, unseenRows - limit); row < batch.size(); row++) {
                 apply(Changes.INSERT, textOf(batch, row), true);
-                while (rows.kept().size() > limit || (characters > MAX_CHARACTERS && rows.kept().size() > 1)) {
+                while (rows.kept().size() > limit
+                        || (characters > MAX_CHARACTERS && rows.kept().size() > 1)) {
                     characters -= lengthOf(rows.kept().firstEntry().getValue());
                     rows.dropFirst();
                 }

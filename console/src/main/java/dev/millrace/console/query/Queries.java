@@ -38,7 +38,8 @@ public final class Queries implements AutoCloseable {
     private final Leases leases;
     private final Map<UUID, Lease> sessions = new ConcurrentHashMap<>();
     private final Map<UUID, Query> queries = new ConcurrentHashMap<>();
-    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(Daemons.named("console-leases"));
+    private final ScheduledExecutorService sweeper =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("console-leases"));
 
     public Queries(Clients clients, Leases leases) {
         this.clients = clients;

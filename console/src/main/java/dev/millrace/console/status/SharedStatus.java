@@ -77,6 +77,7 @@ public final class SharedStatus {
         long running = last == null
                 ? 0
                 : last.jobs().stream().filter(job -> job.figures() != null).count();
-        return TimeUnit.SECONDS.toNanos(Math.min(SHORTEST_PAUSE_SECONDS + running / JOBS_A_SECOND, LONGEST_PAUSE_SECONDS));
+        return TimeUnit.SECONDS.toNanos(
+                Math.min(SHORTEST_PAUSE_SECONDS + running / JOBS_A_SECOND, LONGEST_PAUSE_SECONDS));
     }
 }

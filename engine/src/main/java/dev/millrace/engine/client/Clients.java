@@ -38,7 +38,8 @@ public final class Clients implements AutoCloseable {
     private final Map<UUID, Client> open = new ConcurrentHashMap<>();
     private final Set<Execution> running = ConcurrentHashMap.newKeySet();
     private final HeapGuard heapGuard = new HeapGuard(running);
-    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(Daemons.named("idle-clients"));
+    private final ScheduledExecutorService sweeper =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("idle-clients"));
 
     /** For a server. */
     public Clients(Engine engine, ServerOptions options) {

@@ -123,7 +123,8 @@ public final class Execution implements AutoCloseable {
                         return false;
                     });
         }
-        Thread thread = Daemons.unstarted("statement", () -> cancellation.govern(() -> work(statements, sessionFree, leftSession)));
+        Thread thread = Daemons.unstarted(
+                "statement", () -> cancellation.govern(() -> work(statements, sessionFree, leftSession)));
         worker = thread;
         thread.start();
         return CompletableFuture.allOf(sessionFree, leftSession);

@@ -45,8 +45,9 @@ public record JobNotices(String howToSeeProblems) {
             notices.add(reader + " ignored extra fields in " + rows(problems.rowsWithExtraFields()) + ".");
         }
         if (!problems.byKind().isEmpty()) {
-            long total =
-                    problems.byKind().values().stream().mapToLong(Long::longValue).sum();
+            long total = problems.byKind().values().stream()
+                    .mapToLong(Long::longValue)
+                    .sum();
             String first =
                     problems.first().isEmpty() ? "" : "\n  The first is in " + String.join("\n    ", problems.first());
             notices.add(reader + " had a problem with " + rows(total) + ": " + problems.describeKinds() + "." + first

@@ -196,10 +196,20 @@ final class EmbeddedFlink implements FlinkCluster {
                     DefaultDispatcherRunnerFactory.createSessionRunner(SessionDispatcherFactory.INSTANCE),
                     StandaloneResourceManagerFactory.getInstance(),
                     new EmptyRestEndpoint());
-            return (settings, id, io, rpc, ha, blobs, beats, tokens, metrics, unusedStore, queries, enrichers, errors) ->
-                    factory.create(
-                            settings, id, io, rpc, ha, blobs, beats, tokens, metrics, endedJobs, queries, enrichers,
-                            errors);
+            return (settings,
+                    id,
+                    io,
+                    rpc,
+                    ha,
+                    blobs,
+                    beats,
+                    tokens,
+                    metrics,
+                    unusedStore,
+                    queries,
+                    enrichers,
+                    errors) -> factory.create(
+                    settings, id, io, rpc, ha, blobs, beats, tokens, metrics, endedJobs, queries, enrichers, errors);
         }
 
         CompletableFuture<ExecutionGraphInfo> inspect(JobID job) {

@@ -44,7 +44,8 @@ final class EndedJobs implements ExecutionGraphInfoStore {
 
     @Override
     public JobsOverview getStoredJobsOverview() {
-        return JobsOverview.create(graphs().map(ArchivedExecutionGraph::getState).toList());
+        return JobsOverview.create(
+                graphs().map(ArchivedExecutionGraph::getState).toList());
     }
 
     @Override

@@ -73,7 +73,9 @@ public final class JobLauncher implements AutoCloseable {
     }
 
     Blueprint plan(StoredJob job) {
-        return plan(JobRequest.unplanned(job.statement()), ZoneId.of(job.origin().zone()))
+        return plan(
+                        JobRequest.unplanned(job.statement()),
+                        ZoneId.of(job.origin().zone()))
                 .continuing(job);
     }
 
@@ -119,7 +121,8 @@ public final class JobLauncher implements AutoCloseable {
 
     /** Fails if a job could not resume now, because a broker or the cluster cannot be reached. */
     void checkResumption(StoredJob job, Blueprint blueprint) {
-        placement.check(job.statement().definitions(), new Settings(job.statement().settings()), blueprint);
+        placement.check(
+                job.statement().definitions(), new Settings(job.statement().settings()), blueprint);
         blueprint.checkInputs(snapshots(job).tables());
     }
 

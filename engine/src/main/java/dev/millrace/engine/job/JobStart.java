@@ -93,10 +93,9 @@ final class JobStart {
         }
         StoredJob resumed = latest.with(statement, blueprint.brokers());
         // A job keeps the time zone of its first start, even where the machine's has changed since.
-        Blueprint inItsZone =
-                settings.zone().getId().equals(latest.origin().zone())
-                        ? blueprint.continuing(resumed)
-                        : launcher.plan(resumed);
+        Blueprint inItsZone = settings.zone().getId().equals(latest.origin().zone())
+                ? blueprint.continuing(resumed)
+                : launcher.plan(resumed);
         launcher.checkResumption(resumed, inItsZone);
         Job job = jobs.track(
                 JobGroup.submit(resumed, () -> launcher.submit(resumed, inItsZone, settings.parallelism(), notices)));

@@ -66,7 +66,8 @@ class SettingsManualTest {
     private static Set<String> dottedWordsOfTheManual() throws IOException {
         Set<String> words = new TreeSet<>();
         try (Stream<Path> files = Files.list(Path.of("../docs"))) {
-            for (Path page : files.filter(file -> file.toString().endsWith(".md")).toList()) {
+            for (Path page :
+                    files.filter(file -> file.toString().endsWith(".md")).toList()) {
                 DOTTED_WORD
                         .matcher(Files.readString(page))
                         .results()

@@ -1,26 +1,25 @@
 package dev.millrace.flinksql.plan;
-import dev.millrace.operator.changelog.TopUpdatingRows;
-import dev.millrace.core.batch.Changes;
-import org.apache.flink.table.planner.plan.metadata.FlinkRelMetadataQuery;
-import org.apache.calcite.util.ImmutableBitSet;
-import java.util.Collections;
-import java.util.Set;
-import org.apache.calcite.rel.core.Sort;
 
+import dev.millrace.core.batch.Changes;
 import dev.millrace.operator.changelog.ChangelogInput;
 import dev.millrace.operator.changelog.ChangelogOperation;
 import dev.millrace.operator.changelog.ClockColumn;
 import dev.millrace.operator.changelog.TopRows;
+import dev.millrace.operator.changelog.TopUpdatingRows;
 import dev.millrace.operator.flow.Flow;
 import dev.millrace.operator.flow.SequenceStage;
 import dev.millrace.operator.sort.SortKey;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
-
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.flink.table.planner.hint.StateTtlHint;
+import org.apache.flink.table.planner.plan.metadata.FlinkRelMetadataQuery;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalChangelogNormalize;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalGroupAggregate;
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRank;
@@ -30,7 +29,6 @@ import org.apache.flink.table.planner.plan.utils.SortUtil;
 import org.apache.flink.table.runtime.operators.rank.ConstantRankRange;
 import org.apache.flink.table.runtime.operators.rank.RankType;
 import org.apache.flink.table.types.logical.LogicalType;
-
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 
 /** Puts GROUP BY with no window, top-N, deduplication and the latest rows of an upsert table on our operators. */
@@ -107,15 +105,20 @@ record Changelogs(Lowering lowering) {
                     ? List.of()
                     : List.of(new TopUpdatingRows(top, identity));
         }
-        // The first row by event time is planned as one that never changes, for an operator that waits for the watermark.
+        // The first row by event time is planned as one that never changes, for an operator that waits for the
+        // watermark.
         return top.displaces() && !top.yields().hasKinds() ? List.of() : List.of(top);
     }
 
     /** Columns by which rows replace each other, if there are any. */
     private static List<Integer> identity(RelNode rows, List<Integer> keys) {
-        Set<ImmutableBitSet> upsertKeys = FlinkRelMetadataQuery.reuseOrCreate(rows.getCluster().getMetadataQuery())
-                .getUpsertKeysInKeyGroupRange(rows, keys.stream().mapToInt(Integer::intValue).toArray());
-        return upsertKeys == null || upsertKeys.isEmpty() ? List.of() : Collections.min(upsertKeys).toList();
+        Set<ImmutableBitSet> upsertKeys = FlinkRelMetadataQuery.reuseOrCreate(
+                        rows.getCluster().getMetadataQuery())
+                .getUpsertKeysInKeyGroupRange(
+                        rows, keys.stream().mapToInt(Integer::intValue).toArray());
+        return upsertKeys == null || upsertKeys.isEmpty()
+                ? List.of()
+                : Collections.min(upsertKeys).toList();
     }
 
     private static ChangelogInput input(RelNode rel, List<Integer> keys, Duration timeToLive) {

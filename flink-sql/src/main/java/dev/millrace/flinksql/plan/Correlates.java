@@ -39,7 +39,8 @@ record Correlates(Lowering lowering) {
             return false;
         }
         RexCall call = (RexCall) correlate.scan().getCall();
-        RexNode condition = correlate.condition().isEmpty() ? null : correlate.condition().get();
+        RexNode condition =
+                correlate.condition().isEmpty() ? null : correlate.condition().get();
         boolean outer = Internals.field(correlate, "joinType", JoinRelType.class) == JoinRelType.LEFT;
         // Under LEFT JOIN, the condition decides whether a row is padded, so it cannot come afterwards.
         if (!Expressions.isSelfContained(call)

@@ -187,7 +187,9 @@ record Expressions(PlannerBase planner, RexBuilder rex) {
                 boolean readsClock =
                         CLOCK_READINGS.contains(call.getOperator().getName().toUpperCase(Locale.ROOT))
                                 && Rels.type(call).is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE);
-                return readsClock ? column(input.size() + fields.size(), GeneratedColumns.CLOCK) : super.visitCall(call);
+                return readsClock
+                        ? column(input.size() + fields.size(), GeneratedColumns.CLOCK)
+                        : super.visitCall(call);
             }
         };
         List<RexNode> generated = clockAsColumn.apply(flat);
@@ -205,7 +207,8 @@ record Expressions(PlannerBase planner, RexBuilder rex) {
                         "Calc",
                         RowType.of(output.toArray(LogicalType[]::new)),
                         BoxedWrapperRowData.class,
-                        JavaConverters.asScalaBuffer(new WideCalls(rex).apply(generated)).toSeq(),
+                        JavaConverters.asScalaBuffer(new WideCalls(rex).apply(generated))
+                                .toSeq(),
                         Option.empty(),
                         planner.getTableConfig(),
                         planner.getFlinkContext().getClassLoader()),

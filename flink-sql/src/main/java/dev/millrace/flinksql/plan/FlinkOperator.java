@@ -1,10 +1,5 @@
 package dev.millrace.flinksql.plan;
 
-import java.util.Map;
-import java.util.HashMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-
 import dev.millrace.operator.exchange.Parcel;
 import dev.millrace.operator.exchange.ParcelType;
 import dev.millrace.operator.flow.Guest;
@@ -17,8 +12,12 @@ import dev.millrace.planner.physical.JobContext;
 import dev.millrace.rowdata.task.GuestEntry;
 import dev.millrace.rowdata.task.GuestExit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.calcite.rel.RelNode;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.Configuration;

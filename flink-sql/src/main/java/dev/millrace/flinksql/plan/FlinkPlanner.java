@@ -90,7 +90,10 @@ public final class FlinkPlanner {
     }
 
     private static List<RelNode> optimize(PlannerBase planner, List<ModifyOperation> operations) {
-        List<RelNode> logical = operations.stream().map(planner::translateToRel).map(LongLists::lookedUp).toList();
+        List<RelNode> logical = operations.stream()
+                .map(planner::translateToRel)
+                .map(LongLists::lookedUp)
+                .toList();
         return JavaConverters.seqAsJavaList(
                 planner.optimize(JavaConverters.asScalaBuffer(logical).toSeq()));
     }

@@ -29,17 +29,20 @@ final class GroupAggregates {
     /** None if we lack one of its functions. */
     static List<ChangelogOperation> operations(StreamPhysicalGroupAggregate aggregate, ChangelogInput input) {
         List<AggregateCall> planned = JavaConverters.seqAsJavaList(aggregate.aggCalls());
-        boolean[] withdrawn =
-                AggregateUtil.deriveAggCallNeedRetractions(aggregate, input.keys().size(), aggregate.aggCalls());
+        boolean[] withdrawn = AggregateUtil.deriveAggCallNeedRetractions(
+                aggregate, input.keys().size(), aggregate.aggCalls());
         List<RunningCall> calls = new ArrayList<>();
         Map<Integer, List<Integer>> distinctCalls = new TreeMap<>();
         for (AggregateCall each : planned) {
-            RunningCall call = translate(each, withdrawn[calls.size()], Rels.types(aggregate.getInput())).orElse(null);
+            RunningCall call = translate(each, withdrawn[calls.size()], Rels.types(aggregate.getInput()))
+                    .orElse(null);
             if (call == null) {
                 return List.of();
             }
             if (each.isDistinct()) {
-                distinctCalls.computeIfAbsent(call.argument(), unused -> new ArrayList<>()).add(calls.size());
+                distinctCalls
+                        .computeIfAbsent(call.argument(), unused -> new ArrayList<>())
+                        .add(calls.size());
             }
             calls.add(call);
         }
@@ -77,10 +80,13 @@ final class GroupAggregates {
         if (kind == null || call.getArgList().size() > 1 || call.isApproximate()) {
             return Optional.empty();
         }
-        int argument = call.getArgList().isEmpty() ? RunningCall.NONE : call.getArgList().get(0);
+        int argument = call.getArgList().isEmpty()
+                ? RunningCall.NONE
+                : call.getArgList().get(0);
         DataType type = FlinkTypes.heldAs(FlinkTypeFactory.toLogicalType(call.getType()));
         return kind == Kind.COUNT || takes(kind, input.get(argument), type)
-                ? Optional.of(new RunningCall(kind, argument, call.hasFilter() ? call.filterArg : RunningCall.NONE, type))
+                ? Optional.of(
+                        new RunningCall(kind, argument, call.hasFilter() ? call.filterArg : RunningCall.NONE, type))
                 : Optional.empty();
     }
 

@@ -87,11 +87,13 @@ final class LongLists extends RexShuttle {
                 .asRanges().stream().<Object>map(range -> range.lowerEndpoint()).toList();
         RexNode found = lookUp(value, points, negated);
         RexBuilder builder = cluster.getRexBuilder();
-        return typedAs(search, switch (ranges.nullAs) {
-            case UNKNOWN -> found;
-            case TRUE -> builder.makeCall(SqlStdOperatorTable.IS_NOT_FALSE, found);
-            case FALSE -> builder.makeCall(SqlStdOperatorTable.IS_TRUE, found);
-        });
+        return typedAs(
+                search,
+                switch (ranges.nullAs) {
+                    case UNKNOWN -> found;
+                    case TRUE -> builder.makeCall(SqlStdOperatorTable.IS_NOT_FALSE, found);
+                    case FALSE -> builder.makeCall(SqlStdOperatorTable.IS_TRUE, found);
+                });
     }
 
     /** IN is an OR of equalities, and NOT IN may be an AND of their opposites. */
@@ -119,7 +121,8 @@ final class LongLists extends RexShuttle {
                 kept.addAll(0, tests);
             } else {
                 List<Object> constants = tests.stream()
-                        .<Object>map(test -> requireNonNull(((RexLiteral) test.getOperands().get(1)).getValue()))
+                        .<Object>map(test ->
+                                requireNonNull(((RexLiteral) test.getOperands().get(1)).getValue()))
                         .toList();
                 kept.add(0, lookUp(value, constants, negated));
             }
@@ -163,8 +166,12 @@ final class LongLists extends RexShuttle {
                 ? types.createSqlType(SqlTypeName.BIGINT)
                 : types.createSqlType(SqlTypeName.VARCHAR, VarCharType.MAX_LENGTH);
         ScalarFunction set = isNumber
-                ? new InSet.OfNumbers(constants.stream().map(each -> ((BigDecimal) each).longValueExact()).toList())
-                : new InSet.OfStrings(constants.stream().map(each -> ((NlsString) each).getValue()).toList());
+                ? new InSet.OfNumbers(constants.stream()
+                        .map(each -> ((BigDecimal) each).longValueExact())
+                        .toList())
+                : new InSet.OfStrings(constants.stream()
+                        .map(each -> ((NlsString) each).getValue())
+                        .toList());
         RexNode found = builder.makeCall(
                 BridgingSqlFunction.of(cluster, ContextResolvedFunction.anonymous(set)),
                 builder.ensureType(taken, value, true));

@@ -24,7 +24,8 @@ final class NestedFields extends RexShuttle {
         RexNode bare = Expressions.withoutIdleCasts(expression);
         if (bare instanceof RexFieldAccess access) {
             return path(access.getReferenceExpr())
-                    .map(row -> Stream.concat(row.stream(), Stream.of(access.getField().getIndex()))
+                    .map(row -> Stream.concat(
+                                    row.stream(), Stream.of(access.getField().getIndex()))
                             .toList());
         }
         return bare instanceof RexInputRef column ? Optional.of(List.of(column.getIndex())) : Optional.empty();

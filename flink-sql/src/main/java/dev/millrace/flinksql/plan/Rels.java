@@ -1,5 +1,4 @@
 package dev.millrace.flinksql.plan;
-import org.apache.flink.table.types.logical.LogicalTypeFamily;
 
 import dev.millrace.core.batch.Changes;
 import dev.millrace.core.type.DataType;
@@ -24,6 +23,7 @@ import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalM
 import org.apache.flink.table.planner.plan.nodes.physical.stream.StreamPhysicalRel;
 import org.apache.flink.table.planner.plan.utils.ChangelogPlanUtils;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.utils.TypeConversions;
 import org.apache.flink.types.RowKind;

@@ -58,7 +58,8 @@ final class Scans {
         }
 
         /** Over the scan's columns. */
-        @Nullable RexNode time() {
+        @Nullable
+        RexNode time() {
             return timeColumn < 0 ? null : outputs().get(timeColumn);
         }
     }
@@ -199,7 +200,10 @@ final class Scans {
     }
 
     List<WindowGrid> windows() {
-        return uses.stream().flatMap(stream -> stream.windows.stream()).distinct().toList();
+        return uses.stream()
+                .flatMap(stream -> stream.windows.stream())
+                .distinct()
+                .toList();
     }
 
     boolean hasEventTime() {
@@ -228,8 +232,9 @@ final class Scans {
     private Stream ofTable(StreamPhysicalTableSourceScan scan, List<Branch> branches, boolean givenTwice) {
         PlannedSource source = sourceOf(scan);
         boolean hasKinds = source.source.changes().hasKinds();
-        List<Leaf> leaves =
-                branches.stream().map(branch -> leaf(branch.rel()).orElseThrow()).toList();
+        List<Leaf> leaves = branches.stream()
+                .map(branch -> leaf(branch.rel()).orElseThrow())
+                .toList();
         Expressions.Split split = lowering.expressions.split(
                 Rels.types(scan),
                 hasKinds,
@@ -259,7 +264,8 @@ final class Scans {
                 + (used.isEmpty() ? "no column" : String.join(", ", usedFields.names(scan)))
                 + (timed ? "; event time from " + timeName : "") + (loadsFirst ? "; loads first)" : ")"));
         return new Stream(
-                new Reading(source.connected, source.scan(used), source.source.ends(), hasKinds, loadsFirst, leaf.delay()),
+                new Reading(
+                        source.connected, source.scan(used), source.source.ends(), hasKinds, loadsFirst, leaf.delay()),
                 used.size(),
                 split.added(),
                 timed ? millis(split.outputs().get(leaf.timeColumn())) : null,
@@ -289,12 +295,7 @@ final class Scans {
         };
         lowering.stages.describeOurs("Values");
         return new Stream(
-                new Reading(null, scan, true, false, false, Duration.ZERO),
-                0,
-                null,
-                null,
-                "",
-                branch.flow(false));
+                new Reading(null, scan, true, false, false, Duration.ZERO), 0, null, null, "", branch.flow(false));
     }
 
     /** The epoch milliseconds of a timestamp. */

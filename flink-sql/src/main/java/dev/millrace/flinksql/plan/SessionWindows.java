@@ -71,8 +71,7 @@ final class SessionWindows {
                 spec.timeColumn < 0 ? SessionClock.Kind.SYSTEM : SessionClock.Kind.EARLY_EVENT,
                 !spec.timeType.is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE));
         if (rel instanceof StreamPhysicalWindowAggregateBase aggregate) {
-            Optional<WindowAggregates.Translated> translated =
-                    new WindowAggregates(lowering, aggregate).translate();
+            Optional<WindowAggregates.Translated> translated = new WindowAggregates(lowering, aggregate).translate();
             translated.ifPresent(parts -> lowerAggregate(input, spec, clock, parts, next));
             return translated.isPresent();
         }
@@ -83,7 +82,8 @@ final class SessionWindows {
         return true;
     }
 
-    private void lowerAggregate(RelNode input, Spec spec, SessionClock clock, WindowAggregates.Translated translated, Flow next) {
+    private void lowerAggregate(
+            RelNode input, Spec spec, SessionClock clock, WindowAggregates.Translated translated, Flow next) {
         SessionAggregate aggregate = new SessionAggregate(translated.types(), translated.keys(), translated.calls());
         Flow results = translated.results(bounds(translated.width()), WindowGrid.FINITE, next);
         Spec overArguments = new Spec(spec.gap, translated.keys(), spec.timeColumn, spec.timeType);

@@ -145,7 +145,8 @@ final class Translation {
     }
 
     private Expr formatted(RexNode time, RexNode pattern) {
-        require(isMicros(Rels.type(time)) && NUMERIC_TIME.matcher(constantText(pattern)).matches());
+        require(isMicros(Rels.type(time))
+                && NUMERIC_TIME.matcher(constantText(pattern)).matches());
         Expr wall = isInstant(time)
                 ? new Expr.Call("$on_wall_clock", List.of(value(time), zone), DataType.TIMESTAMP)
                 : value(time);

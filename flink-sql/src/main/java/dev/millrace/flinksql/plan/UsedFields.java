@@ -33,8 +33,8 @@ final class UsedFields {
         for (RelNode node : nodes) {
             Set<List<Integer>> read = readBy(node);
             node.getInputs()
-                    .forEach(input ->
-                            used.computeIfAbsent(input, unused -> new HashSet<>()).addAll(read));
+                    .forEach(input -> used.computeIfAbsent(input, unused -> new HashSet<>())
+                            .addAll(read));
         }
     }
 

@@ -83,7 +83,8 @@ final class WindowAggregates {
         @Override
         public void lower(Flow next) {
             Aggregation aggregation = new Aggregation(cut.grid(), parts.types(), parts.keys, parts.calls, false, false);
-            Flow results = parts.results(Windows.bounds(cut.windows()), cut.grid().ofResults(), next);
+            Flow results =
+                    parts.results(Windows.bounds(cut.windows()), cut.grid().ofResults(), next);
             Stage stage = lowering.stages.add(new Stage(lowering.stages.nextId(), aggregation, results));
             lowering.stages.describeOurs(aggregation.describe());
             Calculation read = new Calculation(null, parts.arguments);

@@ -29,8 +29,8 @@ record WindowedRows(RelNode input, Cut cut, Calculation stored, List<Integer> pl
     /** Nothing if our operators cannot take them. */
     static Optional<WindowedRows> of(RelNode rel, WindowingStrategy windowing, Windows windows) {
         RelNode top = Rels.belowExchange(rel);
-        Calculation whole =
-                new Calculation(null, List.copyOf(top.getCluster().getRexBuilder().identityProjects(top.getRowType())));
+        Calculation whole = new Calculation(
+                null, List.copyOf(top.getCluster().getRexBuilder().identityProjects(top.getRowType())));
         Optional<Calculation> own = Lowering.calculation(top);
         if (!((own.isPresent() ? top.getInput(0) : top) instanceof StreamPhysicalWindowTableFunction function)) {
             List<Integer> places = IntStream.range(0, Rels.width(top)).boxed().toList();

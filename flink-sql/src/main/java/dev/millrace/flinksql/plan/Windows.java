@@ -82,9 +82,12 @@ final class Windows {
     boolean hasTimeOfSource(RelNode rel, int timeColumn) {
         return !Rels.changes(rel).hasKinds()
                 && !(timeColumn < 0 && lowering.onEventTime)
-                && comesFrom(rel, timeColumn, (origin, column) -> Scans.leaf(origin)
-                        .filter(leaf -> column < 0 || leaf.timeColumn() == column)
-                        .isPresent());
+                && comesFrom(
+                        rel,
+                        timeColumn,
+                        (origin, column) -> Scans.leaf(origin)
+                                .filter(leaf -> column < 0 || leaf.timeColumn() == column)
+                                .isPresent());
     }
 
     /** The zone on whose wall clock Flink cuts windows by a time attribute. */
@@ -116,7 +119,8 @@ final class Windows {
 
     private Optional<Operation> find(RelNode rel) {
         if (rel instanceof StreamPhysicalWindowAggregate aggregate) {
-            return cut(aggregate.windowing(), aggregate.getInput()).flatMap(new WindowAggregates(lowering, aggregate)::on);
+            return cut(aggregate.windowing(), aggregate.getInput())
+                    .flatMap(new WindowAggregates(lowering, aggregate)::on);
         } else if (rel instanceof StreamPhysicalWindowJoin join) {
             return WindowJoins.of(lowering, this, join);
         } else if (rel instanceof StreamPhysicalWindowRank rank && isRecent()) {
@@ -132,9 +136,11 @@ final class Windows {
     }
 
     private boolean areResultsOf(WindowGrid windows, RelNode rel) {
-        return comesFrom(rel, -1, (origin, unused) -> operation(origin)
-                .flatMap(Operation::windowsOfResults)
-                .equals(Optional.of(windows)));
+        return comesFrom(
+                rel,
+                -1,
+                (origin, unused) ->
+                        operation(origin).flatMap(Operation::windowsOfResults).equals(Optional.of(windows)));
     }
 
     /** An aggregate has no other time attribute. Where the wall clock is changed, its stamps may not be that instant. */
@@ -156,8 +162,8 @@ final class Windows {
                     .flatMap(size -> span(hop.slide()).map(slide -> new HoppingWindowSpec(size, slide, null)));
         }
         FieldReferenceExpression time = window.timeAttribute();
-        return spec.map(found ->
-                new TimeAttributeWindowingStrategy(found, time.getOutputDataType().getLogicalType(), time.getFieldIndex()));
+        return spec.map(found -> new TimeAttributeWindowingStrategy(
+                found, time.getOutputDataType().getLogicalType(), time.getFieldIndex()));
     }
 
     private static Optional<Duration> span(ValueLiteralExpression interval) {

@@ -112,7 +112,8 @@ class LoweringTest {
 
     @Test
     void aJobKeepsTheGuestsThatItsCheckpointHas() {
-        FlinkPlan plan = plan("SELECT n, count(*), listagg(v) FROM (SELECT v, count(*) n FROM a GROUP BY v) GROUP BY n");
+        FlinkPlan plan =
+                plan("SELECT n, count(*), listagg(v) FROM (SELECT v, count(*) n FROM a GROUP BY v) GROUP BY n");
         List<String> one = List.of("source a", "GroupAggregate 1 step 1", "GroupAggregate 1 exit");
         List<String> two = List.of("source a", "GroupAggregate 1 step 1", "GroupAggregate 2 step 1");
         assertThat(plan.resuming(one).explain()).isEqualTo(plan.explain()).containsOnlyOnce("Flink: GroupAggregate");
@@ -123,12 +124,14 @@ class LoweringTest {
 
     @Test
     void readsATableOnceForViewsThatPickDifferentFieldsUnlessTheJobBeganOtherwise() {
-        environment.executeSql("CREATE TABLE events (kind INT, shop ROW<id INT, name STRING, city STRING, opened TIMESTAMP(3)>,"
-                + " sale ROW<shop INT, note STRING, made TIMESTAMP(3)>, other STRING,"
-                + " ts AS CASE kind WHEN 0 THEN shop.opened ELSE sale.made END, WATERMARK FOR ts AS ts)"
-                + " WITH ('connector' = 'stream')");
-        FlinkPlan plan = plan("SELECT x.name, y.other FROM (SELECT e.shop.id, e.shop.name FROM events e WHERE kind = 0) x"
-                + " JOIN (SELECT e.sale.shop, other FROM events e WHERE kind = 1) y ON x.id = y.shop");
+        environment.executeSql(
+                "CREATE TABLE events (kind INT, shop ROW<id INT, name STRING, city STRING, opened TIMESTAMP(3)>,"
+                        + " sale ROW<shop INT, note STRING, made TIMESTAMP(3)>, other STRING,"
+                        + " ts AS CASE kind WHEN 0 THEN shop.opened ELSE sale.made END, WATERMARK FOR ts AS ts)"
+                        + " WITH ('connector' = 'stream')");
+        FlinkPlan plan =
+                plan("SELECT x.name, y.other FROM (SELECT e.shop.id, e.shop.name FROM events e WHERE kind = 0) x"
+                        + " JOIN (SELECT e.sale.shop, other FROM events e WHERE kind = 1) y ON x.id = y.shop");
 
         assertThat(plan.readings()).hasSize(1);
         assertThat(plan.explain().get(0))

@@ -39,7 +39,8 @@ class TranslationTest {
             "ROW<t TINYINT, i INT, n BIGINT, d DECIMAL(6, 2), w DECIMAL(25, 4), f DOUBLE, b BOOLEAN, s STRING, u STRING,"
                     + " ts TIMESTAMP(3), us TIMESTAMP(6), z TIMESTAMP_LTZ(3), dt DATE>",
             TranslationTest.class.getClassLoader());
-    private static final List<String> PIECES = List.of("a", "B", "/", "//", "&", "id=", "7", " ", "é", "İ", "😀", "\n", ".");
+    private static final List<String> PIECES =
+            List.of("a", "B", "/", "//", "&", "id=", "7", " ", "é", "İ", "😀", "\n", ".");
 
     private static TableEnvironmentImpl environment;
     private static Expressions expressions;
@@ -107,8 +108,10 @@ class TranslationTest {
         List<RexNode> parsed = texts.stream().map(TranslationTest::parse).toList();
         EvaluationContext context = new EvaluationContext(ZoneOffset.UTC, JobClock.MACHINE);
         Findings findings = new Findings();
-        Batch flinks =
-                expressions.generate(COLUMNS.getChildren(), parsed).open(context).apply(rows, findings);
+        Batch flinks = expressions
+                .generate(COLUMNS.getChildren(), parsed)
+                .open(context)
+                .apply(rows, findings);
         assertThat(findings.byRow()).isEmpty();
         for (int index = 0; index < texts.size(); index++) {
             Optional<Expr> translated = Translation.of(parsed.get(index), expressions.rex(), ZONE);
@@ -117,7 +120,8 @@ class TranslationTest {
             for (int row = 0; row < rows.size(); row++) {
                 assertThat(ours.column(0).boxed(row))
                         .as("%s of %s", texts.get(index), rows.row(row))
-                        .isEqualTo(flinks.column(COLUMNS.getFieldCount() + index).boxed(row));
+                        .isEqualTo(
+                                flinks.column(COLUMNS.getFieldCount() + index).boxed(row));
             }
         }
     }
@@ -145,13 +149,19 @@ class TranslationTest {
         return FlinkRexUtil.simplify(
                 expressions.rex(),
                 parsed,
-                expressions.planner().createRelBuilder().getCluster().getPlanner().getExecutor());
+                expressions
+                        .planner()
+                        .createRelBuilder()
+                        .getCluster()
+                        .getPlanner()
+                        .getExecutor());
     }
 
     private static long whole(Random random) {
         return switch (random.nextInt(6)) {
-            case 0 -> List.of(Long.MIN_VALUE, Long.MAX_VALUE, (long) Integer.MIN_VALUE, 253402300799999L, -62167219201L)
-                    .get(random.nextInt(5));
+            case 0 ->
+                List.of(Long.MIN_VALUE, Long.MAX_VALUE, (long) Integer.MIN_VALUE, 253402300799999L, -62167219201L)
+                        .get(random.nextInt(5));
             case 1, 2 -> random.nextLong() >> random.nextInt(64);
             default -> random.nextInt(7) - 3;
         };

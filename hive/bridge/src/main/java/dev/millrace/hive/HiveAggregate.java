@@ -27,8 +27,8 @@ public record HiveAggregate(HiveCall call, DataType type, ZoneId zone) implement
         HiveCall call = HiveCall.of(function, arguments);
         ObjectInspector partial =
                 phase(call, zone, Mode.PARTIAL1, call.inspectors()).output();
-        ObjectInspector result =
-                phase(call, zone, Mode.FINAL, new HivePartials(partial).inspector()).output();
+        ObjectInspector result = phase(call, zone, Mode.FINAL, new HivePartials(partial).inspector())
+                .output();
         return new HiveAggregate(call, Inspectors.typeOf(result), zone);
     }
 

@@ -100,7 +100,8 @@ class UserAggregatesTest {
 
     @Test
     void anExceptionIsTheRowsAndAMissingClassIsNot() {
-        check(HiveAggregate.of(FunctionClass.ofUser("mean", Mean.class), NUMBER, ZoneOffset.UTC).open());
+        check(HiveAggregate.of(FunctionClass.ofUser("mean", Mean.class), NUMBER, ZoneOffset.UTC)
+                .open());
     }
 
     private static <S> void check(GroupFunction.Accumulator<S> mean) {
@@ -158,7 +159,8 @@ class UserAggregatesTest {
 
     @Test
     void rowsForwardedFromCloseFailAQueryOnTables() {
-        TableFunction function = HiveTableFunction.of(FunctionClass.ofUser("last", AtTheEnd.class), NUMBER, ZoneOffset.UTC);
+        TableFunction function =
+                HiveTableFunction.of(FunctionClass.ofUser("last", AtTheEnd.class), NUMBER, ZoneOffset.UTC);
         assertThatThrownBy(function.open(new EvaluationContext(ZoneOffset.UTC, JobClock.MACHINE))::close)
                 .hasMessageContaining("forwards rows from close()");
     }

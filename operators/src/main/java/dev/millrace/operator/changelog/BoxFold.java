@@ -60,8 +60,9 @@ final class BoxFold implements RunningFold {
             case LAST -> copy(value);
             case LEAST, GREATEST -> throw new IllegalStateException(call.kind().name());
             case COUNT, SUM, SUM_OR_ZERO, AVERAGE -> {
-                BigDecimal term =
-                        value instanceof Long unscaled ? BigDecimal.valueOf(unscaled, argumentScale) : (BigDecimal) value;
+                BigDecimal term = value instanceof Long unscaled
+                        ? BigDecimal.valueOf(unscaled, argumentScale)
+                        : (BigDecimal) value;
                 term = sign < 0 ? term.negate() : term;
                 yield held == null ? term : term.add((BigDecimal) held);
             }
@@ -75,13 +76,17 @@ final class BoxFold implements RunningFold {
         }
         DataType.Decimal type = (DataType.Decimal) call.type();
         BigDecimal sum = held == null ? BigDecimal.ZERO : (BigDecimal) held;
-        BigDecimal result = (call.kind() == RunningCall.Kind.AVERAGE ? sum.divide(BigDecimal.valueOf(count), DIVISION) : sum)
+        BigDecimal result = (call.kind() == RunningCall.Kind.AVERAGE
+                        ? sum.divide(BigDecimal.valueOf(count), DIVISION)
+                        : sum)
                 .setScale(type.scale(), RoundingMode.HALF_UP);
         return result.precision() > type.precision() ? null : result;
     }
 
     private static int compare(Object one, Object other) {
-        return one instanceof Text text ? text.compareTo((Text) other) : ((BigDecimal) one).compareTo((BigDecimal) other);
+        return one instanceof Text text
+                ? text.compareTo((Text) other)
+                : ((BigDecimal) one).compareTo((BigDecimal) other);
     }
 
     private static Object copy(Object value) {

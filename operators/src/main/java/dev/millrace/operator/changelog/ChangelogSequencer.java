@@ -45,7 +45,9 @@ abstract class ChangelogSequencer<S extends ChangelogSequencer.State> implements
     @Override
     public void begin(Batch batch) {
         rows = batch;
-        kinds = input.changes().hasKinds() ? ((LongVector) batch.column(input.types().size())).values() : null;
+        kinds = input.changes().hasKinds()
+                ? ((LongVector) batch.column(input.types().size())).values()
+                : null;
     }
 
     @Override

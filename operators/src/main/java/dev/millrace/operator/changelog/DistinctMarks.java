@@ -106,7 +106,9 @@ public record DistinctMarks(ChangelogInput input, int argument, List<Integer> fi
                     continue;
                 }
                 long before = counts[filter];
-                long after = withdraws(row) ? Math.max(0, before - 1) : input.changes().hasKinds() ? before + 1 : 1;
+                long after = withdraws(row)
+                        ? Math.max(0, before - 1)
+                        : input.changes().hasKinds() ? before + 1 : 1;
                 counts[filter] = after;
                 marks[filter][row] = (before == 0) == (after == 0) ? 0 : 1;
                 changed |= before != after;

@@ -1,11 +1,12 @@
 package dev.millrace.operator.changelog;
+
 import static java.util.Objects.requireNonNull;
-import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 
 import dev.millrace.core.value.Text;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,9 @@ final class Group extends ChangelogSequencer.State {
     long memoryBytes() {
         long bytes = OVERHEAD_BYTES + (long) Long.BYTES * words.length;
         for (Object box : boxes) {
-            bytes += box instanceof SortedBag bag ? bag.memoryBytes() : BOX_BYTES + (box instanceof Text text ? text.length() : 0);
+            bytes += box instanceof SortedBag bag
+                    ? bag.memoryBytes()
+                    : BOX_BYTES + (box instanceof Text text ? text.length() : 0);
         }
         return bytes;
     }
@@ -62,7 +65,8 @@ final class Group extends ChangelogSequencer.State {
                 BytePrimitiveArraySerializer.INSTANCE.serialize(text.toByteArray(), out);
             } else if (box instanceof BigDecimal decimal) {
                 out.writeByte(DECIMAL);
-                BytePrimitiveArraySerializer.INSTANCE.serialize(decimal.unscaledValue().toByteArray(), out);
+                BytePrimitiveArraySerializer.INSTANCE.serialize(
+                        decimal.unscaledValue().toByteArray(), out);
                 out.writeByte(decimal.scale());
             } else if (box instanceof SortedBag bag) {
                 out.writeByte(BAG);
@@ -81,7 +85,9 @@ final class Group extends ChangelogSequencer.State {
         for (int box = 0; box < boxes.length; box++) {
             boxes[box] = switch (in.readByte()) {
                 case TEXT -> Text.of(BytePrimitiveArraySerializer.INSTANCE.deserialize(in));
-                case DECIMAL -> new BigDecimal(new BigInteger(BytePrimitiveArraySerializer.INSTANCE.deserialize(in)), in.readByte());
+                case DECIMAL ->
+                    new BigDecimal(
+                            new BigInteger(BytePrimitiveArraySerializer.INSTANCE.deserialize(in)), in.readByte());
                 case BAG -> ((SortedBag) requireNonNull(boxes[box])).read(in);
                 default -> null;
             };

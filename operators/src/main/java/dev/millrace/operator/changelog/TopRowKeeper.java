@@ -1,5 +1,4 @@
 package dev.millrace.operator.changelog;
-import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.Changes;
@@ -8,6 +7,7 @@ import dev.millrace.operator.state.RowCodec;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.function.Consumer;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 

@@ -31,7 +31,7 @@ public record TopUpdatingRows(TopRows top, List<Integer> identity) implements Ch
 
     @Override
     public String describe() {
-        return "TopUpdatingRows (the first " + top.limit() + " of each key, " + (keepsAll() ? "from all its rows, " : "")
-                + input().describe() + ")";
+        return "TopUpdatingRows (the first " + top.limit() + " of each key, "
+                + (keepsAll() ? "from all its rows, " : "") + input().describe() + ")";
     }
 }

@@ -26,10 +26,12 @@ final class UpdatingRowKeeper extends ChangelogSequencer<UpdatingRowKeeper.Ranki
         byte @Nullable [] last;
 
         /** While the batch has reached the first rows: what they were. */
-        @Nullable List<byte[]> yielded;
+        @Nullable
+        List<byte[]> yielded;
 
         /** At the same times, if only the first rows are kept: them, by their identity. */
-        @Nullable Map<Text, byte[]> identified;
+        @Nullable
+        Map<Text, byte[]> identified;
 
         Ranking(Backlog.Disk disk) {
             rows = new SortedBag(disk);
@@ -51,7 +53,8 @@ final class UpdatingRowKeeper extends ChangelogSequencer<UpdatingRowKeeper.Ranki
                 .boxed()
                 .filter(column -> !operation.identity().contains(column));
         RowCodec codec = new RowCodec(
-                input.types(), Stream.concat(operation.identity().stream(), others).toList());
+                input.types(),
+                Stream.concat(operation.identity().stream(), others).toList());
         entries = new SortableRows(input.types(), operation.top().order(), codec);
         results = new RankedResults(operation.top(), codec, output);
         differences = new TopDifferences(operation, results);
@@ -100,7 +103,8 @@ final class UpdatingRowKeeper extends ChangelogSequencer<UpdatingRowKeeper.Ranki
         }
         byte[] entry = entries.entry();
         Text identity = differences.identity(entry);
-        byte[] replaced = withdraws(row) ? ranking.identified.remove(identity) : ranking.identified.put(identity, entry);
+        byte[] replaced =
+                withdraws(row) ? ranking.identified.remove(identity) : ranking.identified.put(identity, entry);
         if (replaced != null) {
             ranking.rows.remove(replaced);
         }

@@ -3,7 +3,6 @@ package dev.millrace.operator.sequence;
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.Vector;
 import dev.millrace.core.value.ByteBuilder;
-
 import dev.millrace.operator.key.KeyGroups;
 import dev.millrace.operator.key.KeyWords;
 import dev.millrace.operator.state.RowCodec;
@@ -11,13 +10,9 @@ import dev.millrace.operator.window.Watermarks;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-
-
 import java.util.List;
-
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
-
 import org.apache.flink.runtime.state.heap.HeapPriorityQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -164,7 +159,7 @@ final class KeyStates<S> {
         for (Entry<S> entry = entries.oldest(); entry != null && memoryBytes > bytes; entry = entries.oldest()) {
             store(entry);
             entry.shelf.evicted(entry.storedBytes);
-            
+
             release(entry);
         }
         shelves.forEach(GroupShelf::saveAlarms);
@@ -195,7 +190,6 @@ final class KeyStates<S> {
                 break;
             }
         }
-        
     }
 
     /** Brings the books and the queue up to date with a state, and drops it if it is of no more use. */

@@ -32,8 +32,11 @@ final class Residents<E extends Residents.Entry<E>> {
     }
 
     private final class Line {
-        @Nullable E oldest;
-        @Nullable E newest;
+        @Nullable
+        E oldest;
+
+        @Nullable
+        E newest;
 
         void append(E added) {
             Entry<E> entry = added;
@@ -73,7 +76,8 @@ final class Residents<E extends Residents.Entry<E>> {
     private int size;
 
     /** The key is the first {@code length} bytes. */
-    @Nullable E find(byte[] key, int length) {
+    @Nullable
+    E find(byte[] key, int length) {
         int hash = hash(key, length);
         for (int slot = home(hash); hashes[slot] != 0; slot = after(slot)) {
             if (hashes[slot] == hash && Arrays.equals(at(slot).key, 0, at(slot).key.length, key, 0, length)) {
@@ -126,12 +130,14 @@ final class Residents<E extends Residents.Entry<E>> {
         }
     }
 
-    @Nullable E oldestChanged() {
+    @Nullable
+    E oldestChanged() {
         return changed.oldest;
     }
 
     /** The one that has gone longest without a change. */
-    @Nullable E oldest() {
+    @Nullable
+    E oldest() {
         return unchanged.oldest != null ? unchanged.oldest : changed.oldest;
     }
 

@@ -278,7 +278,8 @@ final class MessageReader implements SourceReader<Parcel, PartitionState> {
     private Fetcher fetcher(int stream) {
         // All its streams' partitions count, so that together they stay within one budget.
         return fetchers.computeIfAbsent(
-                stream, unused -> new Fetcher(stream, spec.streams().get(stream), cursors.size(), fetched, this::wakeUp));
+                stream,
+                unused -> new Fetcher(stream, spec.streams().get(stream), cursors.size(), fetched, this::wakeUp));
     }
 
     private void wakeUp() {

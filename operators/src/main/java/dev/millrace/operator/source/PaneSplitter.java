@@ -145,7 +145,9 @@ final class PaneSplitter {
     /** For a use with no window, what a row misses is not known here. It is recorded, and goes on. */
     private boolean isBehind(long time, long watermark) {
         return time < watermark
-                && (stream.windows().isEmpty() || stream.inOrder() || (stream.alsoUncut() && stream.eventTime() != null));
+                && (stream.windows().isEmpty()
+                        || stream.inOrder()
+                        || (stream.alsoUncut() && stream.eventTime() != null));
     }
 
     private long watermark(Limits limits, long latest) {

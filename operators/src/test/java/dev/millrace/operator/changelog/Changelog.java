@@ -1,7 +1,7 @@
 package dev.millrace.operator.changelog;
 
-import dev.millrace.operator.sort.SortKey;
 import dev.millrace.operator.sequence.SequenceHarness;
+import dev.millrace.operator.sort.SortKey;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -31,7 +31,8 @@ final class Changelog {
 
     static Map<Object, List<List<Object>>> byKey(List<List<Object>> changes) {
         Map<Object, List<List<Object>>> byKey = new HashMap<>();
-        changes.forEach(row -> byKey.computeIfAbsent(row.get(0), unused -> new ArrayList<>()).add(row));
+        changes.forEach(row ->
+                byKey.computeIfAbsent(row.get(0), unused -> new ArrayList<>()).add(row));
         return byKey;
     }
 

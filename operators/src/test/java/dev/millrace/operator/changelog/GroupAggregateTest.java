@@ -32,7 +32,12 @@ import org.junit.jupiter.api.Test;
 class GroupAggregateTest {
     private static final DataType WIDE = new DataType.Decimal(38, 2);
     private static final List<DataType> TYPES = List.of(
-            DataType.INT, DataType.TINYINT, DataType.DOUBLE, DataType.STRING, new DataType.Decimal(9, 2), DataType.BOOLEAN);
+            DataType.INT,
+            DataType.TINYINT,
+            DataType.DOUBLE,
+            DataType.STRING,
+            new DataType.Decimal(9, 2),
+            DataType.BOOLEAN);
     private static final int TINY = 1;
     private static final int REAL = 2;
     private static final int TEXT = 3;
@@ -50,7 +55,8 @@ class GroupAggregateTest {
             new RunningCall(Kind.SUM, PRICE, NONE, WIDE),
             new RunningCall(Kind.SUM_OR_ZERO, PRICE, FLAG, WIDE),
             new RunningCall(Kind.AVERAGE, PRICE, NONE, new DataType.Decimal(38, 6)));
-    private static final List<RunningCall> CHOICES = Stream.of(Kind.LEAST, Kind.GREATEST, Kind.MIN, Kind.MAX, Kind.FIRST, Kind.LAST)
+    private static final List<RunningCall> CHOICES = Stream.of(
+                    Kind.LEAST, Kind.GREATEST, Kind.MIN, Kind.MAX, Kind.FIRST, Kind.LAST)
             .flatMap(kind -> Stream.of(TINY, REAL, TEXT)
                     .map(column -> new RunningCall(kind, column, column == REAL ? FLAG : NONE, TYPES.get(column))))
             .toList();
@@ -63,7 +69,11 @@ class GroupAggregateTest {
             Changes yields = random.nextBoolean() ? Changes.UPSERT : Changes.RETRACT;
             int timeToLive = seed % 3 == 0 ? 12 : 0;
             ChangelogInput input = new ChangelogInput(TYPES, changes, List.of(0), Duration.ofMillis(timeToLive));
-            List<RunningCall> calls = Stream.concat(TOTALS.stream(), CHOICES.stream().filter(call -> !changes.hasKinds() || call.kind().keepsValues()))
+            List<RunningCall> calls = Stream.concat(
+                            TOTALS.stream(),
+                            CHOICES.stream()
+                                    .filter(call ->
+                                            !changes.hasKinds() || call.kind().keepsValues()))
                     .filter(call -> random.nextInt(5) == 0)
                     .collect(Collectors.toCollection(ArrayList::new));
             List<RunningCall> distinct = seed % 3 != 1
@@ -81,7 +91,8 @@ class GroupAggregateTest {
                 DistinctMarks numbers = new DistinctMarks(texts.output(), TINY, List.of(NONE));
                 stages.addAll(List.of(texts, numbers));
                 input = numbers.output();
-                IntStream.range(0, 3).forEach(call -> marked.add(distinct.get(call).filteredBy(TYPES.size() + call)));
+                IntStream.range(0, 3)
+                        .forEach(call -> marked.add(distinct.get(call).filteredBy(TYPES.size() + call)));
             }
             stages.add(new GroupAggregate(input, marked, yields));
             assertThat(Changelog.run(stages, rows, seed))
@@ -138,7 +149,11 @@ class GroupAggregateTest {
     }
 
     private static List<List<Object>> reference(
-            List<List<Object>> rows, List<RunningCall> calls, List<RunningCall> distinct, Changes yields, int timeToLive) {
+            List<List<Object>> rows,
+            List<RunningCall> calls,
+            List<RunningCall> distinct,
+            Changes yields,
+            int timeToLive) {
         List<List<Object>> changes = new ArrayList<>();
         Map<Object, List<List<Object>>> groups = new HashMap<>();
         Map<Object, Long> lastSeen = new HashMap<>();
@@ -200,12 +215,16 @@ class GroupAggregateTest {
     }
 
     private static Object total(RunningCall call, List<Object> values) {
-        double sum = values.stream().mapToDouble(value -> ((Number) value).doubleValue()).sum();
+        double sum = values.stream()
+                .mapToDouble(value -> ((Number) value).doubleValue())
+                .sum();
         int divisor = call.kind() == Kind.AVERAGE ? values.size() : 1;
         if (call.type() instanceof DataType.Decimal decimal) {
             return BigDecimal.valueOf((long) sum, 2)
                     .divide(BigDecimal.valueOf(divisor), decimal.scale(), RoundingMode.HALF_UP);
         }
-        return call.type() == DataType.DOUBLE ? (Object) (sum / divisor) : (Object) (long) (byte) ((long) sum / divisor);
+        return call.type() == DataType.DOUBLE
+                ? (Object) (sum / divisor)
+                : (Object) (long) (byte) ((long) sum / divisor);
     }
 }

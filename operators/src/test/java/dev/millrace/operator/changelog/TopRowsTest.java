@@ -32,7 +32,10 @@ class TopRowsTest {
             Random random = new Random(seed * 7919L);
             boolean upserts = seed % 8 == 0;
             ChangelogInput input = new ChangelogInput(
-                    TYPES, upserts ? Changes.UPSERT : Changes.APPEND, List.of(0), Duration.ofMillis(seed % 3 == 0 ? 15 : 0));
+                    TYPES,
+                    upserts ? Changes.UPSERT : Changes.APPEND,
+                    List.of(0),
+                    Duration.ofMillis(seed % 3 == 0 ? 15 : 0));
             List<SortKey> order = new ArrayList<>();
             IntStream.rangeClosed(1, 3)
                     .filter(column -> !upserts && random.nextBoolean())
@@ -69,7 +72,8 @@ class TopRowsTest {
         TopRowKeeper.Top state = new TopRowKeeper.Top();
         int count = TopRows.MAX_LIMIT;
         keeper.begin(Batch.ofRows(
-                top.inputTypes(), LongStream.range(0, count).mapToObj(value -> List.of(value, 0L)).toList()));
+                top.inputTypes(),
+                LongStream.range(0, count).mapToObj(value -> List.of(value, 0L)).toList()));
         IntStream.range(0, count).forEach(row -> keeper.accept(state, row, 0));
         keeper.flush();
         assertThat(batches.stream().mapToInt(Batch::size).sum()).isEqualTo(count * count);
@@ -89,7 +93,10 @@ class TopRowsTest {
                             sometimesNull(random, (long) random.nextInt(4)),
                             sometimesNull(random, (random.nextInt(5) - 2L) << (15 * random.nextInt(5))),
                             sometimesNull(random, random.nextInt(5) / 2.0 - 1),
-                            sometimesNull(random, Text.of(List.of("", "a", "é", "a".repeat(300)).get(random.nextInt(4)))),
+                            sometimesNull(
+                                    random,
+                                    Text.of(List.of("", "a", "é", "a".repeat(300))
+                                            .get(random.nextInt(4)))),
                             time);
             rows.add(upserts ? with(row, random.nextInt(4), time) : with(row, time));
         }
@@ -117,7 +124,10 @@ class TopRowsTest {
             all.add(top.newestWins() ? 0 : all.size(), row);
             all.sort(Changelog.comparator(top.order()));
             List<List<Object>> after = all.stream().limit(top.limit()).toList();
-            int place = IntStream.range(0, all.size()).filter(index -> isSame(all.get(index), row)).findFirst().orElseThrow();
+            int place = IntStream.range(0, all.size())
+                    .filter(index -> isSame(all.get(index), row))
+                    .findFirst()
+                    .orElseThrow();
             if (place < top.limit() && (timeToLive > 0 || top.limit() > 1 || !after.equals(before))) {
                 written.put(row.get(0), time);
                 changes.addAll(differences(top, before, after, place));
@@ -126,7 +136,8 @@ class TopRowsTest {
         return changes;
     }
 
-    private static List<List<Object>> differences(TopRows top, List<List<Object>> before, List<List<Object>> after, int first) {
+    private static List<List<Object>> differences(
+            TopRows top, List<List<Object>> before, List<List<Object>> after, int first) {
         List<List<Object>> changes = new ArrayList<>();
         if (!top.numbered() && top.skipped() == 0 && top.limit() > 1) {
             before.stream().skip(top.limit() - 1).forEach(old -> changes.add(with(old, Changes.DELETE)));
@@ -138,7 +149,8 @@ class TopRowsTest {
             if (place < before.size() && top.yields() == Changes.RETRACT) {
                 changes.add(with(with(before.get(place), number), Changes.UPDATE_BEFORE));
             }
-            changes.add(with(with(after.get(place), number), place < before.size() ? Changes.UPDATE_AFTER : Changes.INSERT));
+            changes.add(with(
+                    with(after.get(place), number), place < before.size() ? Changes.UPDATE_AFTER : Changes.INSERT));
         }
         return changes;
     }

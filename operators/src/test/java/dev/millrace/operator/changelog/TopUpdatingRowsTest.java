@@ -78,8 +78,9 @@ class TopUpdatingRowsTest {
                 for (int step = 0; step < 60; step++) {
                     long id = random.nextInt(50);
                     List<Object> row = row(random, id);
-                    BigDecimal score =
-                            present.containsKey(id) ? (BigDecimal) present.get(id).get(SCORE) : new BigDecimal("-3.00");
+                    BigDecimal score = present.containsKey(id)
+                            ? (BigDecimal) present.get(id).get(SCORE)
+                            : new BigDecimal("-3.00");
                     row.set(SCORE, score.add(BigDecimal.valueOf(random.nextInt(3))));
                     changes.add(with(row, present.put(id, row) == null ? Changes.INSERT : Changes.UPDATE_AFTER, round));
                 }
@@ -110,7 +111,8 @@ class TopUpdatingRowsTest {
                 id,
                 sometimesNull(random, BigDecimal.valueOf((random.nextInt(600) - 300L) << (8 * random.nextInt(3)), 2)),
                 sometimesNull(
-                        random, Text.of(List.of("", "a", "a\0", "a\0b", "a\1", "é").get(random.nextInt(6)))));
+                        random,
+                        Text.of(List.of("", "a", "a\0", "a\0b", "a\1", "é").get(random.nextInt(6)))));
     }
 
     private static List<List<Object>> table(List<List<Object>> changes) {

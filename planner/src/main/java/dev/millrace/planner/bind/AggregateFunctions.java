@@ -48,7 +48,9 @@ final class AggregateFunctions {
     static void refuseDistinct(Expression.Call call) {
         if (call.distinct()) {
             throw new MillraceException(
-                    call.span(), "DISTINCT is for aggregates, and " + call.function().text() + " is not one", null);
+                    call.span(),
+                    "DISTINCT is for aggregates, and " + call.function().text() + " is not one",
+                    null);
         }
     }
 

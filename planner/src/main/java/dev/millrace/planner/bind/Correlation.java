@@ -20,7 +20,11 @@ import org.jspecify.annotations.Nullable;
  * @param partners present if the subquery yields rows even for an outer row that none of its input matches, as the
  *     empty set of a ROLLUP does. It is that input, and how it is tied to the outer query
  */
-record Correlation(List<Expr> conditions, List<Expr> innerValues, boolean onlyEqualities, @Nullable Selection partners) {
+record Correlation(
+        List<Expr> conditions,
+        List<Expr> innerValues,
+        boolean onlyEqualities,
+        @Nullable Selection partners) {
     static final Correlation NONE = new Correlation(List.of(), List.of(), true, null);
 
     /** The outer query's names as the subquery's WHERE sees them. */

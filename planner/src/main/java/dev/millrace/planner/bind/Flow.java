@@ -88,7 +88,8 @@ sealed interface Flow {
 
     default void requireStream(String construct, Span span) {
         if (this instanceof Finite) {
-            throw new MillraceException(span, construct + " needs a stream, and " + origin().text() + " is not one", null);
+            throw new MillraceException(
+                    span, construct + " needs a stream, and " + origin().text() + " is not one", null);
         }
     }
 

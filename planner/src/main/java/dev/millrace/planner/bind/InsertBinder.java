@@ -84,7 +84,9 @@ final class InsertBinder {
         // Each value goes straight to its column's type: by way of a common one, 1 beside 2.5 would become '1.0'.
         if (query.body() instanceof QueryBody.Values values && query.orderBy().isEmpty() && query.limit() == null) {
             requireWidth(values.rows().get(0).values().size());
-            return new ValuesBinder(environment.functions(), Names.ofSession(environment.database())).bind(values, types).rows();
+            return new ValuesBinder(environment.functions(), Names.ofSession(environment.database()))
+                    .bind(values, types)
+                    .rows();
         }
         NamedRows result = new QueryBinder(environment).bind(query);
         requireWidth(result.names().size());

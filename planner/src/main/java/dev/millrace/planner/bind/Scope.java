@@ -151,7 +151,8 @@ final class Scope implements Names {
                 .toList();
         if (values.size() > 1) {
             List<String> choices = tables.stream()
-                    .filter(table -> table.name != null && !named(name, table.fields).isEmpty())
+                    .filter(table ->
+                            table.name != null && !named(name, table.fields).isEmpty())
                     .map(table -> table.name + "." + name)
                     .distinct()
                     .toList();

@@ -29,7 +29,8 @@ final class SelectList {
             } else {
                 expand((QueryBody.AllColumns) item, scope);
             }
-            StatementLimits.requireColumns(names.size(), names.get(names.size() - 1).span());
+            StatementLimits.requireColumns(
+                    names.size(), names.get(names.size() - 1).span());
         }
     }
 

@@ -24,8 +24,7 @@ record ValuesBinder(Functions functions, Names enclosing) {
      *     the common type of its values
      */
     NamedRows bind(QueryBody.Values values, @Nullable List<DataType> wanted) {
-        ExpressionBinder expressions =
-                ExpressionBinder.simple(functions, Scope.empty(), enclosing, "VALUES");
+        ExpressionBinder expressions = ExpressionBinder.simple(functions, Scope.empty(), enclosing, "VALUES");
         List<Expression> first = values.rows().get(0).values();
         StatementLimits.requireColumns(first.size(), values.rows().get(0).span());
         List<DataType> types =

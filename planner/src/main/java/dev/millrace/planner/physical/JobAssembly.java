@@ -172,8 +172,7 @@ public final class JobAssembly {
                     stage.operation().describe(),
                     new StageOperator(stage, senders, tables, context.evaluation()));
         } else if (receiver instanceof SequenceStage stage) {
-            SequenceOperator.Input kind =
-                    stage.operation().runsOnClock()
+            SequenceOperator.Input kind = stage.operation().runsOnClock()
                     ? new SequenceOperator.Input(senders, false, false)
                     : new SequenceOperator.Input(senders, arrivesOutOfOrder(stage), context.bounded());
             return addKeyed(

@@ -70,8 +70,9 @@ public final class PlanPrinter {
         }
         if (plan instanceof Plan.Window window) {
             WindowSpec spec = window.window();
-            return "Window length " + (spec.isInfinite() ? "infinite" : DurationText.of(spec.lengthMillis())) + " slide "
-                    + DurationText.of(spec.slideMillis()) + (spec.startTime() == null ? "" : " start " + spec.startTime());
+            return "Window length " + (spec.isInfinite() ? "infinite" : DurationText.of(spec.lengthMillis()))
+                    + " slide " + DurationText.of(spec.slideMillis())
+                    + (spec.startTime() == null ? "" : " start " + spec.startTime());
         }
         if (plan instanceof Plan.Filter filter) {
             return "Filter " + text(filter.condition(), inputs);

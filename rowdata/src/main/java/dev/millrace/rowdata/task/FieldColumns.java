@@ -24,7 +24,8 @@ public record FieldColumns(@Nullable BatchFunction first, List<Field> fields) im
         Vector in(Batch rows) {
             Vector values = rows.column(path.get(0));
             for (int step = 1; step < path.size(); step++) {
-                Storage storage = step == path.size() - 1 ? FlinkTypes.heldAs(type).storage() : Storage.OBJECT;
+                Storage storage =
+                        step == path.size() - 1 ? FlinkTypes.heldAs(type).storage() : Storage.OBJECT;
                 values = StructVector.field(values, path.get(step), storage);
             }
             return values;

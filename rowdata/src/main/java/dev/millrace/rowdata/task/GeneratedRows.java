@@ -46,7 +46,8 @@ public record GeneratedRows(
         private final Conversion[] conversions =
                 output.getChildren().stream().map(Conversion::of).toArray(Conversion[]::new);
         private final RowData.FieldGetter[] getters = IntStream.range(0, conversions.length)
-                .mapToObj(column -> RowData.createFieldGetter(output.getTypeAt(column).copy(true), column))
+                .mapToObj(column ->
+                        RowData.createFieldGetter(output.getTypeAt(column).copy(true), column))
                 .toArray(RowData.FieldGetter[]::new);
         private @Nullable Batch loaded;
         private @Nullable Output target;

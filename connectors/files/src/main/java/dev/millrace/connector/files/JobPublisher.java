@@ -56,7 +56,8 @@ final class JobPublisher implements Publisher {
         this.context = context;
         this.background = table.format().conversion().isEmpty()
                 ? null
-                : Executors.newSingleThreadExecutor(Daemons.named("Publisher of " + table.directory().tableName()));
+                : Executors.newSingleThreadExecutor(
+                        Daemons.named("Publisher of " + table.directory().tableName()));
     }
 
     @Override

@@ -78,8 +78,8 @@ class ColumnarTest {
     void stringsThatDifferOnlyInLengthOrAtTheirEndStayApart(Kind kind, int distinct) throws IOException {
         Random random = new Random(distinct);
         List<List<Object>> rows = random.ints(25_000, 0, distinct)
-                .mapToObj(n -> List.<Object>of(Text.of(
-                        "\0".repeat(n % 20) + (n < 20 ? "" : Integer.toString(n / 20)) + "\0".repeat(n % 3))))
+                .mapToObj(n -> List.<Object>of(
+                        Text.of("\0".repeat(n % 20) + (n < 20 ? "" : Integer.toString(n / 20)) + "\0".repeat(n % 3))))
                 .toList();
         TestTable table = TestTable.with(
                 List.of(new Column("s", DataType.STRING)), new TableLayout(kind, 0), directory.toString(), UTC);

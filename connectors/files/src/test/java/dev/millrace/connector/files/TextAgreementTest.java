@@ -33,7 +33,8 @@ class TextAgreementTest {
             List.of("a", " ", ",", "\"", "\\", "\n", "\r\n", "\r", "\t", "{", "}", "[", "]", ":", "#", "\1", "中", "😀");
     private static final RowFormat CSV = new RowFormat.SerDe("OpenCSVSerde", Map.of());
     private static final RowFormat JSON = new RowFormat.SerDe("JsonSerDe", Map.of());
-    private static final Separators ONE_A_LINE = Separators.createDefaultInstance().withRootSeparator("\n");
+    private static final Separators ONE_A_LINE =
+            Separators.createDefaultInstance().withRootSeparator("\n");
     private static final CsvSchema SCHEMA =
             CsvSchema.builder().addNumberColumn("id").addColumn("note").build();
 

@@ -18,8 +18,7 @@ import java.util.Random;
 import org.apache.flink.table.types.logical.RowType;
 
 /** A {@code datagen} table. It ends after {@code number-of-rows}, or with its shortest sequence. */
-record GeneratedTable(List<Generator> generators, List<DataType> types, Schedule schedule)
-        implements TableSource {
+record GeneratedTable(List<Generator> generators, List<DataType> types, Schedule schedule) implements TableSource {
     static final String ROWS = "number-of-rows";
     static final String PARTITIONS = "scan.parallelism";
 

@@ -36,7 +36,8 @@ final class KafkaSource implements TableSource {
         MessageFormats.Side value = formats.value();
         RowType fields = FlinkFormat.narrowed(value.fields(), types);
         return new KafkaSource(
-                options, new MessageFormats(new MessageFormats.Side(value.format(), fields, value.columns()), formats.key()));
+                options,
+                new MessageFormats(new MessageFormats.Side(value.format(), fields, value.columns()), formats.key()));
     }
 
     @Override

@@ -40,7 +40,8 @@ final class FlatColumns extends GroupConverter {
         for (Type column : schema.getFields()) {
             FieldReader field = primitives.reader(column.asPrimitiveType());
             types.add(field.type());
-            converters.add(field.converter().apply(value -> requireNonNull(filling).appendBoxed(value)));
+            converters.add(
+                    field.converter().apply(value -> requireNonNull(filling).appendBoxed(value)));
         }
         ColumnReadStoreImpl store = new ColumnReadStoreImpl(pages, this, schema, createdBy);
         schema.getColumns().forEach(column -> readers.add(store.getColumnReader(column)));

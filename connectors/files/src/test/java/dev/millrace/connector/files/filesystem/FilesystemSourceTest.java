@@ -158,7 +158,8 @@ class FilesystemSourceTest {
             }
         }
         Path file = Files.write(data.resolve("a." + extension), Arrays.copyOf(bytes.toByteArray(), bytes.size() / 2));
-        assertThatThrownBy(() -> DeclaredFiles.at(data, "csv", COLUMNS).scan(scratch).toEnd())
+        assertThatThrownBy(() ->
+                        DeclaredFiles.at(data, "csv", COLUMNS).scan(scratch).toEnd())
                 .hasMessageStartingWith("cannot read " + file)
                 .hasMessageNotContaining("null");
     }
