@@ -16,6 +16,12 @@ import org.apache.flink.table.annotation.InputGroup;
 import org.apache.flink.table.api.dataview.ListView;
 import org.apache.flink.table.functions.AggregateFunction;
 import org.apache.flink.table.functions.ScalarFunction;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapred.JobConf;
 
@@ -161,6 +167,24 @@ public class Trials {
                 }
                 collect(String.valueOf(letter));
             }
+        }
+    }
+
+    /** Yields the sum of its numbers, when it is closed. */
+    public static class Total extends GenericUDTF {
+        private int sum;
+
+        public StructObjectInspector initialize(ObjectInspector[] arguments) {
+            return ObjectInspectorFactory.getStandardStructObjectInspector(
+                    java.util.List.of("total"), java.util.List.of(PrimitiveObjectInspectorFactory.javaIntObjectInspector));
+        }
+
+        public void process(Object[] arguments) {
+            sum += Integer.parseInt(arguments[0].toString());
+        }
+
+        public void close() throws HiveException {
+            forward(new Object[] {sum});
         }
     }
 

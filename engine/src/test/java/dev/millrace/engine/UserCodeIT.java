@@ -224,6 +224,33 @@ class UserCodeIT extends JobFixture {
     }
 
     @Test
+    void rowsForwardedFromCloseAreKeptOnTablesStreamsWindowsAndSessions() {
+        try (User user = new User(options())) {
+            user.run(add(FIRST) + stream("s", "k STRING, n INT, at TIMESTAMP") + """
+                    CREATE FUNCTION total AS 'trial.Trials$Total';
+                    CREATE TABLE t (source STRING, k STRING, n INT);
+                    INSERT INTO t SELECT 'stream', '', sum FROM s LATERAL VIEW total(n) v AS sum;
+                    INSERT INTO t SELECT 'window', minute(window_end), sum(sum)
+                    FROM s STREAMWINDOW (SEPARATED BY at INTERVAL '1' MINUTE) LATERAL VIEW total(n) v AS sum;
+                    INSERT INTO t SELECT 'session', k, sum
+                    FROM s SESSIONWINDOW (SEPARATED BY at GAP '2' MINUTE KEYEDBY(k)) LATERAL VIEW total(n) v AS sum""");
+            produce("s", "a,1,2025-01-01 00:00:01", "b,2,2025-01-01 00:00:02", "a,4,2025-01-01 00:01:01");
+            user.engine.settle();
+            user.engine.checkpointJobs();
+            user.crashAndResume(2);
+            produce("s", "b,8,2025-01-01 00:01:02", "c,16,2025-01-01 00:09:00");
+            assertThat(user.settled("SELECT source, k, sum(n) FROM t GROUP BY source, k"))
+                    .containsExactlyInAnyOrder("stream||31", "window|1|3", "window|2|12", "session|a|5", "session|b|10");
+
+            assertThat(user.run("SELECT total(n) FROM t")).containsExactly("61");
+            assertThat(user.run("SELECT total(n) FROM t LIMIT 1")).containsExactly("61");
+            assertThat(user.run("SELECT total(n) FROM t WHERE n < 0")).isEmpty();
+            assertThat(user.run("SELECT n, sum FROM (VALUES (1), (2)) v (n) LATERAL VIEW OUTER total(n) w AS sum"))
+                    .containsExactly("1|NULL", "2|NULL", "2|3");
+        }
+    }
+
+    @Test
     void aFlinkAggregateRunsInTheWindowsOfBothDialects() {
         try (User user = new User(options())) {
             user.run(add(FIRST) + """

@@ -25,6 +25,11 @@ public interface TableFunction extends Serializable {
         return Optional.empty();
     }
 
+    /** Whether it may keep rows back until {@link Generator#finish}. */
+    default boolean holdsRows() {
+        return false;
+    }
+
     /** Used by one thread. */
     interface Generator extends AutoCloseable {
         /**
@@ -32,6 +37,11 @@ public interface TableFunction extends Serializable {
          * row is set aside and recorded with the exception's message.
          */
         void generate(Batch arguments, int row, Output output);
+
+        /** Closes it, and yields the rows that it has kept back. It fails as {@link #generate} does. */
+        default void finish(Output output) {
+            close();
+        }
 
         @Override
         default void close() {}

@@ -7,7 +7,6 @@ import dev.millrace.core.type.DataType;
 import dev.millrace.expression.EvaluationContext;
 import dev.millrace.expression.Expr;
 import dev.millrace.expression.FunctionClass;
-import dev.millrace.expression.RowFailures;
 import dev.millrace.expression.TableFunction;
 import java.time.ZoneId;
 import java.util.List;
@@ -17,15 +16,17 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** A table function that is a {@code GenericUDTF}, Hive's own or a user's. */
-public record HiveTableFunction(HiveCall call, List<Column> columns) implements TableFunction {
+public record HiveTableFunction(HiveCall call, List<Column> columns, boolean holdsRows) implements TableFunction {
     /** What is wrong is a {@link MillraceException} with no span. */
     public static HiveTableFunction of(FunctionClass function, List<Expr> arguments, ZoneId zone) {
         HiveCall call = HiveCall.of(function, arguments);
         StructObjectInspector rows = initialize(call, function.newInstance(GenericUDTF.class), zone);
-        return new HiveTableFunction(call, ((DataType.StructOf) Inspectors.typeOf(rows)).fields());
+        return new HiveTableFunction(
+                call,
+                ((DataType.StructOf) Inspectors.typeOf(rows)).fields(),
+                CallGraph.of(function.load()).forwardsOutsideProcess());
     }
 
     private static StructObjectInspector initialize(HiveCall call, GenericUDTF instance, ZoneId zone) {
@@ -46,22 +47,18 @@ public record HiveTableFunction(HiveCall call, List<Column> columns) implements 
 
     @Override
     public Generator open(EvaluationContext context) {
-        return new Forwarding(call, context);
+        return new Forwarding(context);
     }
 
-    private static final class Forwarding implements Generator {
-        private final HiveCall call;
+    private final class Forwarding implements Generator {
         private final GenericUDTF instance;
         private final HiveCall.RowConverter rows;
         private final StructObjectInspector inspector;
         private final List<? extends StructField> fields;
         private final List<FromHive> converters;
-        private final boolean onTables;
         private @Nullable Output output;
-        private long yieldedAtClose;
 
-        Forwarding(HiveCall call, EvaluationContext context) {
-            this.call = call;
+        Forwarding(EvaluationContext context) {
             instance = call.function().newInstance(GenericUDTF.class);
             rows = call.converter();
             inspector = initialize(call, instance, context.zone());
@@ -69,7 +66,6 @@ public record HiveTableFunction(HiveCall call, List<Column> columns) implements 
             converters = fields.stream()
                     .map(field -> FromHive.of(field.getFieldObjectInspector()))
                     .toList();
-            onTables = context.failures() == RowFailures.FATAL;
             instance.setCollector(this::forward);
         }
 
@@ -79,28 +75,25 @@ public record HiveTableFunction(HiveCall call, List<Column> columns) implements 
             call.running(() -> instance.process(rows.convert(arguments, row)));
         }
 
-        /** A job closes its functions after its last checkpoint, when neither results nor problem rows can be written. */
+        @Override
+        public void finish(Output target) {
+            output = target;
+            call.running(instance::close);
+        }
+
         @Override
         public void close() {
             output = null;
             call.running(instance::close);
-            if (yieldedAtClose == 0) {
-                return;
-            }
-            String problem = "the table function " + call.function().name()
-                    + " forwards rows from close(), which belong to no row";
-            String remedy = "Write it as an aggregate, and explode its result.";
-            if (onTables) {
-                throw new MillraceException(problem, remedy);
-            }
-            LoggerFactory.getLogger(HiveTableFunction.class)
-                    .warn("Rows dropped: {}, since {}. {}", yieldedAtClose, problem, remedy);
         }
 
         private void forward(@Nullable Object row) {
-            if (output == null) {
-                yieldedAtClose++;
+            if (output == null && holdsRows) {
+                // It has had no row since it was opened, or its query has been given up.
                 return;
+            } else if (output == null) {
+                throw new UnsupportedOperationException(
+                        name() + " forwards rows at its end through another class; call forward in close() itself");
             }
             for (int index = 0; index < fields.size(); index++) {
                 output.column(index)

@@ -4,14 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.core.batch.Batch;
-import dev.millrace.core.time.JobClock;
 import dev.millrace.core.type.DataType;
-import dev.millrace.expression.EvaluationContext;
 import dev.millrace.expression.Expr;
 import dev.millrace.expression.FunctionClass;
 import dev.millrace.expression.GroupFunction;
 import dev.millrace.expression.RowFailures;
-import dev.millrace.expression.TableFunction;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -22,16 +19,11 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.AbstractGenericUDAFResolver;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMax;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
-import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.io.Text;
 import org.junit.jupiter.api.Test;
 
-/** What becomes of the failures of users' aggregates and table functions. */
+/** What becomes of the failures of users' aggregates. */
 @SuppressWarnings("deprecation")
 class UserAggregatesTest {
     private static final List<Expr> NUMBER = List.of(new Expr.Input(0, DataType.INT));
@@ -81,27 +73,9 @@ class UserAggregatesTest {
         }
     }
 
-    /** Yields only when it is closed. */
-    public static class AtTheEnd extends GenericUDTF {
-        @Override
-        public StructObjectInspector initialize(ObjectInspector[] arguments) {
-            return ObjectInspectorFactory.getStandardStructObjectInspector(
-                    List.of("n"), List.of(PrimitiveObjectInspectorFactory.javaIntObjectInspector));
-        }
-
-        @Override
-        public void process(Object[] arguments) {}
-
-        @Override
-        public void close() throws HiveException {
-            forward(new Object[] {1});
-        }
-    }
-
     @Test
     void anExceptionIsTheRowsAndAMissingClassIsNot() {
-        check(HiveAggregate.of(FunctionClass.ofUser("mean", Mean.class), NUMBER, ZoneOffset.UTC)
-                .open());
+        check(HiveAggregate.of(FunctionClass.ofUser("mean", Mean.class), NUMBER, ZoneOffset.UTC).open());
     }
 
     private static <S> void check(GroupFunction.Accumulator<S> mean) {
@@ -155,13 +129,5 @@ class UserAggregatesTest {
     void argumentsThatFitNoEvaluatorAreRefused() {
         assertThatThrownBy(() -> HiveAggregate.of(FunctionClass.ofUser("mean", Mean.class), List.of(), ZoneOffset.UTC))
                 .hasMessage("cannot apply mean to ()");
-    }
-
-    @Test
-    void rowsForwardedFromCloseFailAQueryOnTables() {
-        TableFunction function =
-                HiveTableFunction.of(FunctionClass.ofUser("last", AtTheEnd.class), NUMBER, ZoneOffset.UTC);
-        assertThatThrownBy(function.open(new EvaluationContext(ZoneOffset.UTC, JobClock.MACHINE))::close)
-                .hasMessageContaining("forwards rows from close()");
     }
 }

@@ -110,7 +110,7 @@ public final class FlowOpener implements AutoCloseable {
         } else if (flow instanceof Flow.KeepLatest) {
             return new LatestRows(next);
         } else if (flow instanceof Flow.Generate step) {
-            return new Generating(step, context, next);
+            return new Generating(step, context, host.equals(FlowHost.IN_PROCESS), next);
         } else if (flow instanceof Flow.Preselect step) {
             return new Preselector(step.grid(), step.partitioning(), next);
         }

@@ -2,6 +2,7 @@ package dev.millrace.operator.flow;
 
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.batch.BytesVector;
+import dev.millrace.core.batch.RowBuffer;
 import dev.millrace.core.batch.RowNumbers;
 import dev.millrace.core.batch.Vector;
 import dev.millrace.core.connect.Findings;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs a table function, and puts beside each row that it yields the columns of the row that it was given. However many
  * rows one of those yields, they go on in batches of bounded size.
+ *
+ * <p>A function that keeps rows back is finished, and opened anew, when a table or a session ends. On a stream that happens
+ * after each batch, so it holds nothing at a checkpoint or when a window closes. Those rows go beside the last that it had.
  */
 final class Generating implements RowSink, TableFunction.Output, Closeable {
     /** Repeating text is cheap only until something copies it. */
@@ -30,13 +34,19 @@ final class Generating implements RowSink, TableFunction.Output, Closeable {
     private static final Batch NO_ROWS = new Batch(List.of(), 0);
 
     private final Flow.Generate step;
-    private final TableFunction.Generator generator;
+    private final EvaluationContext context;
+    private final boolean inputEnds;
     private final RowFailures failures;
     private final RowSink next;
     private final Vector[] columns;
 
     /** For each row that has been yielded and not passed on, the row of {@link #kept} that it came from. */
     private final int[] sources = new int[2 * Batch.PREFERRED_SIZE];
+
+    private TableFunction.Generator generator;
+
+    /** The last row that a function which keeps rows back was given, unless it has been finished since. */
+    private Batch last = NO_ROWS;
 
     private int size;
     private long repeatedBytes;
@@ -53,8 +63,11 @@ final class Generating implements RowSink, TableFunction.Output, Closeable {
     /** What a later step threw. The function's code lies in between, and may have caught or wrapped it. */
     private @Nullable RuntimeException downstreamFailure;
 
-    Generating(Flow.Generate step, EvaluationContext context, RowSink next) {
+    /** With {@code inputEnds}, a release is the end of a table or of a session. */
+    Generating(Flow.Generate step, EvaluationContext context, boolean inputEnds, RowSink next) {
         this.step = step;
+        this.context = context;
+        this.inputEnds = inputEnds;
         this.next = next;
         generator = step.function().open(context);
         failures = context.failures();
@@ -63,31 +76,25 @@ final class Generating implements RowSink, TableFunction.Output, Closeable {
 
     @Override
     public void accept(Stamp newStamp, Batch rows) {
-        int width = rows.columns().size() - step.argumentTypes().size();
-        Batch arguments = new Batch(rows.columns().subList(width, rows.columns().size()), rows.size());
-        kept = new Batch(rows.columns().subList(0, width), rows.size());
         stamp = newStamp;
-        BytesVector[] texts =
-                kept.columns().stream().filter(BytesVector.class::isInstance).toArray(BytesVector[]::new);
-        Findings findings = new Findings();
-        clear();
-        for (row = 0; row < rows.size(); row++) {
-            rowBytes = 0;
-            for (BytesVector text : texts) {
-                rowBytes += text.ends()[row] - text.starts()[row];
-            }
-            generate(arguments, findings);
-            if (isFull(size, repeatedBytes)) {
-                passOn(size);
-            }
+        run(rows, generator, step.outer());
+        if (step.function().holdsRows() && rows.size() > 0) {
+            RowBuffer copy = new RowBuffer();
+            copy.append(rows, new int[] {rows.size() - 1}, 1);
+            last = copy.view();
         }
-        failures.report(findings, failed -> ValueText.ofRow(step.argumentTypes(), arguments.row(failed)));
-        passOn(size);
-        kept = NO_ROWS;
+        if (!inputEnds) {
+            finish();
+        }
     }
 
     @Override
     public void release(long watermark) {
+        try {
+            finish();
+        } catch (LimitReached expected) {
+            // The rest of its rows would have been dropped.
+        }
         next.release(watermark);
     }
 
@@ -111,12 +118,45 @@ final class Generating implements RowSink, TableFunction.Output, Closeable {
         generator.close();
     }
 
-    private void generate(Batch arguments, Findings findings) {
+    private void finish() {
+        if (last.size() > 0 && downstreamFailure == null) {
+            Batch rows = last;
+            last = NO_ROWS;
+            TableFunction.Generator ending = generator;
+            generator = step.function().open(context);
+            run(rows, (arguments, unused, output) -> ending.finish(output), false);
+        }
+    }
+
+    private void run(Batch rows, TableFunction.Generator function, boolean pads) {
+        int width = rows.columns().size() - step.argumentTypes().size();
+        Batch arguments = new Batch(rows.columns().subList(width, rows.columns().size()), rows.size());
+        kept = new Batch(rows.columns().subList(0, width), rows.size());
+        BytesVector[] texts =
+                kept.columns().stream().filter(BytesVector.class::isInstance).toArray(BytesVector[]::new);
+        Findings findings = new Findings();
+        clear();
+        for (row = 0; row < rows.size(); row++) {
+            rowBytes = 0;
+            for (BytesVector text : texts) {
+                rowBytes += text.ends()[row] - text.starts()[row];
+            }
+            generate(function, arguments, pads, findings);
+            if (isFull(size, repeatedBytes)) {
+                passOn(size);
+            }
+        }
+        failures.report(findings, failed -> ValueText.ofRow(step.argumentTypes(), arguments.row(failed)));
+        passOn(size);
+        kept = NO_ROWS;
+    }
+
+    private void generate(TableFunction.Generator function, Batch arguments, boolean pads, Findings findings) {
         rowStart = size;
         rowYielded = false;
         RuntimeException failure = null;
         try {
-            generator.generate(arguments, row, this);
+            function.generate(arguments, row, this);
         } catch (RuntimeException e) {
             failure = e;
         }
@@ -128,7 +168,7 @@ final class Generating implements RowSink, TableFunction.Output, Closeable {
                     ProblemKind.UNPARSABLE,
                     RowFailures.reason(step.function().name(), failure));
             passOn(rowStart);
-        } else if (!rowYielded && step.outer()) {
+        } else if (!rowYielded && pads) {
             for (Vector column : columns) {
                 column.appendNull();
             }

@@ -117,7 +117,11 @@ final class SessionLowering {
         Plan.Widen widened = new Plan.Widen(standIn(input), operands, widen.operation());
         Flow arranged = ownColumnsFirst(widened, input.types().size(), next);
         if (widen.operation() instanceof TableCall call) {
-            lower(input, TableCallLowering.steps(widened, call, WindowGrid.FINITE, arranged));
+            lower(
+                    input,
+                    call.function().holdsRows()
+                            ? onEachSession(widened, input, arranged)
+                            : TableCallLowering.steps(widened, call, WindowGrid.FINITE, arranged));
         } else {
             lowering.describe("SessionAnalytics (as each session ends)");
             lower(input, onEachSession(widened, input, arranged));
