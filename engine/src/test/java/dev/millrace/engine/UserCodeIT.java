@@ -240,7 +240,8 @@ class UserCodeIT extends JobFixture {
             user.crashAndResume(2);
             produce("s", "b,8,2025-01-01 00:01:02", "c,16,2025-01-01 00:09:00");
             assertThat(user.settled("SELECT source, k, sum(n) FROM t GROUP BY source, k"))
-                    .containsExactlyInAnyOrder("stream||31", "window|1|3", "window|2|12", "session|a|5", "session|b|10");
+                    .containsExactlyInAnyOrder(
+                            "stream||31", "window|1|3", "window|2|12", "session|a|5", "session|b|10");
 
             assertThat(user.run("SELECT total(n) FROM t")).containsExactly("61");
             assertThat(user.run("SELECT total(n) FROM t LIMIT 1")).containsExactly("61");

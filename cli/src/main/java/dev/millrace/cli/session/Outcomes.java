@@ -50,7 +50,7 @@ public final class Outcomes {
 
     /** For the jobs that started and that no statement ended. */
     void tellRemainingProblems(Consumer<Event> events) {
-        for (Job job : startedJobs.values()) {
+        for (Job job : List.copyOf(startedJobs.values())) {
             startedJobs.remove(job.id());
             tell(notices.atEnd(job), events);
         }

@@ -68,7 +68,7 @@ class TranslationTest {
                 TranslationTest::text,
                 TranslationTest::text,
                 random -> millis(random) * 1000,
-                random -> millis(random) * 1000 + random.nextInt(2) * random.nextInt(1000),
+                random -> millis(random) * 1000 + (random.nextBoolean() ? 0 : random.nextInt(1000)),
                 random -> millis(random) * 1000,
                 random -> whole(random) % 30_000);
         Random random = new Random(1);

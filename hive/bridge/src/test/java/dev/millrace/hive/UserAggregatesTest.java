@@ -75,7 +75,8 @@ class UserAggregatesTest {
 
     @Test
     void anExceptionIsTheRowsAndAMissingClassIsNot() {
-        check(HiveAggregate.of(FunctionClass.ofUser("mean", Mean.class), NUMBER, ZoneOffset.UTC).open());
+        check(HiveAggregate.of(FunctionClass.ofUser("mean", Mean.class), NUMBER, ZoneOffset.UTC)
+                .open());
     }
 
     private static <S> void check(GroupFunction.Accumulator<S> mean) {

@@ -48,7 +48,7 @@ final class Changelog {
 
     @SuppressWarnings("unchecked")
     static Comparator<List<Object>> comparator(List<SortKey> order) {
-        Comparator<List<Object>> rows = (one, other) -> 0;
+        Comparator<List<Object>> rows = Comparator.comparingInt(row -> 0);
         for (SortKey key : order) {
             Comparator<Object> ascending = (one, other) -> ((Comparable<Object>) one).compareTo(other);
             Comparator<Object> values = key.descending() ? ascending.reversed() : ascending;
