@@ -59,6 +59,7 @@
           <include>aggregates.md</include>
           <include>table-functions.md</include>
           <include>analytics.md</include>
+          <include>moving-from-slipstream.md</include>
         </includes>
       </resource>
     </resources>

@@ -119,12 +119,12 @@ public final class BenchServer implements AutoCloseable {
                         .toList());
     }
 
-    /** It expects to find Hadoop's client and the logging API beside it. */
+    /** It expects to find Hadoop's client and a logger beside it. */
     private Driver loadDriver() throws IOException {
         List<URL> jars = new ArrayList<>(List.of(
                 root.resolve("benchmarks/target/hive-driver.jar").toUri().toURL()));
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
-            if (entry.contains("hadoop-client-") || entry.contains("slf4j-api")) {
+            if (entry.contains("hadoop-client-") || entry.contains("slf4j-api") || entry.contains("log4j")) {
                 jars.add(Path.of(entry).toUri().toURL());
             }
         }

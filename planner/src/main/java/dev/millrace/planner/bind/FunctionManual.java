@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 /** Explains functions. What it says of a built-in one is that function's row in the manual, so the two cannot differ. */
 public final class FunctionManual {
     private static final List<String> PAGES =
-            List.of("functions.md", "aggregates.md", "table-functions.md", "analytics.md");
+            List.of("functions.md", "aggregates.md", "table-functions.md", "analytics.md", "moving-from-slipstream.md");
 
     private static final Pattern CELL_BORDER = Pattern.compile("\\s*(?<!\\\\)\\|\\s*");
     private static final Pattern CODE = Pattern.compile("`([^`( ]+)[^`]*`");
