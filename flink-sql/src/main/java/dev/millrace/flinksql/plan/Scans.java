@@ -74,8 +74,14 @@ final class Scans {
         }
     }
 
-    /** What the branches of a stream have in common. {@code windowed} keeps apart uses of one node that must be. */
-    private record Sharing(RelNode rows, @Nullable RexNode time, Duration delay, boolean windowed) {}
+    /** What the uses of a stream have in common. */
+    private sealed interface Sharing {}
+
+    /** Any uses of a scan that have this time. */
+    private record SameTime(RelNode scan, @Nullable RexNode time, Duration delay) implements Sharing {}
+
+    /** Only the uses of one node that have a window, or only those that have none. */
+    private record SameNode(RelNode rel, boolean windowed) implements Sharing {}
 
     /** A stream whose uses are still being gathered. */
     private static final class Uses {
@@ -156,10 +162,11 @@ final class Scans {
             return false;
         }
         RelNode rows = leaf.<RelNode>map(Leaf::scan).orElse(rel);
+        // A sequence takes its times from the stamps, which rows that are given a second time do not have.
         boolean inOrder = window.isEmpty() && sequenced.containsKey(rel);
         Sharing sharing = leaf.isPresent() && !inOrder && lowering.repertoire.includes(Repertoire.SHARED_SCANS)
-                ? new Sharing(rows, leaf.get().time(), leaf.get().delay(), false)
-                : new Sharing(rel, null, Duration.ZERO, window.isPresent());
+                ? new SameTime(rows, leaf.get().time(), leaf.get().delay())
+                : new SameNode(rel, window.isPresent());
         Uses stream = shared.computeIfAbsent(sharing, unused -> new Uses(rows));
         if (stream.branches.isEmpty()) {
             uses.add(stream);

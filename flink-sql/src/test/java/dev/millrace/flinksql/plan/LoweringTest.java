@@ -156,6 +156,15 @@ class LoweringTest {
     }
 
     @Test
+    void givesSessionsAStreamOfTheirOwnEvenIfTheTableHasNoWatermark() {
+        environment.executeSql("CREATE TABLE clicks (page STRING, seen AS PROCTIME()) WITH ('connector' = 'stream')");
+        String counts = "SELECT count(page) FROM %s(TABLE clicks, DESCRIPTOR(seen), INTERVAL '5' SECOND)"
+                + " GROUP BY window_start, window_end";
+        FlinkPlan plan = plan(counts.formatted("SESSION") + " UNION ALL " + counts.formatted("TUMBLE"));
+        assertThat(plan.readings()).hasSize(2);
+    }
+
+    @Test
     void takesTheDelayFromTheWatermark() {
         assertThat(plan("SELECT count(*) FROM $a GROUP BY window_start, window_end")
                         .readings())
