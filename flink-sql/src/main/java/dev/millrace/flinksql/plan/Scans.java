@@ -251,6 +251,10 @@ final class Scans {
         for (Leaf leaf : leaves) {
             int width = leaf.outputs().size();
             List<Expr> outputs = new ArrayList<>(split.outputs().subList(first, first + width));
+            if (leaf.timeColumn() >= 0) {
+                // The source goes by the first one's time, and computing it again may give another.
+                outputs.set(leaf.timeColumn(), split.outputs().get(leaves.get(0).timeColumn()));
+            }
             if (hasKinds) {
                 outputs.add(split.outputs().get(split.outputs().size() - 1));
             }
