@@ -137,7 +137,7 @@ class FlinkDefinitionsIT {
         SELECT id FROM orders WHERE                                 > 1:28: the statement ends too early
         SELECT id FROM orders WHERE Shop = "a"                      > 1:36: unexpected double quote
         SELECT id FROM orders WHERE id =                            > 1:33: the statement ends too early
-        SELECT id，Shop FROM orders                                  > 1:10: unexpected character ，
+        SELECT id→Shop FROM orders                                  > 1:10: unexpected character →
         SET v=1234567;SELECT ${v}, nope FROM orders                 > 1:28: column 'nope' not found
         BEGIN STATEMENT SET;/INSERT INTO orders SELECT na FROM orders;/END > 2:27: column 'na'
         CREATE TABLE t (a INT, time INT) WITH ('connector'='print') > 1:24: unexpected 'time'

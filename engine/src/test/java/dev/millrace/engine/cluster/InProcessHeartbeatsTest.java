@@ -27,7 +27,7 @@ class InProcessHeartbeatsTest {
     }
 
     @Test
-    void heartbeatsAreDeliveredAndLeaveNoTimersBehind() {
+    void heartbeatsAreDeliveredAndLeaveNoTimersBehind() throws Exception {
         HeartbeatManager<Integer, Integer> manager = new InProcessHeartbeats()
                 .createHeartbeatManager(
                         ResourceID.generate(), peer, new ScheduledExecutorServiceAdapter(timers), NOPLogger.NOP_LOGGER);
@@ -37,7 +37,7 @@ class InProcessHeartbeatsTest {
         }
         manager.stop();
         assertThat(peer.reported).isEqualTo(100);
-        assertThat(timers.getQueue()).isEmpty();
+        assertThat(timers.submit(() -> timers.getQueue().size()).get()).isZero();
     }
 
     @Test
