@@ -4,6 +4,7 @@ import dev.millrace.core.batch.Changes;
 import dev.millrace.operator.changelog.ChangelogInput;
 import dev.millrace.operator.changelog.ChangelogOperation;
 import dev.millrace.operator.changelog.ClockColumn;
+import dev.millrace.operator.changelog.DistinctMarks;
 import dev.millrace.operator.changelog.TopRows;
 import dev.millrace.operator.changelog.TopUpdatingRows;
 import dev.millrace.operator.flow.Flow;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
@@ -46,8 +48,12 @@ record Changelogs(Lowering lowering) {
                     .add(new SequenceStage(lowering.stages.nextId(), operation, entry))
                     .entry();
             lowering.stages.describeOurs(operation.describe());
+            // Only DISTINCT's stages pass the clock on.
+            if (position == 0 || !(operations.get(position - 1) instanceof DistinctMarks)) {
+                entry = new Flow.Apply(new ClockColumn(), entry);
+            }
         }
-        lowering.feed(rel.getInput(0), new Flow.Apply(new ClockColumn(), entry));
+        lowering.feed(rel.getInput(0), entry);
         return true;
     }
 
@@ -69,7 +75,7 @@ record Changelogs(Lowering lowering) {
             return top(rel, List.of(), sort.getCollation(), false, range, false);
         } else if (rel instanceof StreamPhysicalChangelogNormalize normalize && normalize.filterCondition() == null) {
             ChangelogInput input = input(rel, Rels.list(normalize.uniqueKeys()), lowering.timeToLive(null));
-            return List.of(new TopRows(input, List.of(), true, 0, 1, false, Rels.changes(rel)));
+            return List.of(latestRows(input, Rels.changes(rel)));
         }
         return List.of();
     }
@@ -101,13 +107,48 @@ record Changelogs(Lowering lowering) {
         if (input.changes().hasKinds()) {
             List<Integer> identity = identity(rel.getInput(0), keys);
             boolean byArrival = order.size() < collation.getFieldCollations().size();
-            return byArrival || (identity.isEmpty() && input.changes() == Changes.UPSERT)
-                    ? List.of()
+            boolean upserts = input.changes() == Changes.UPSERT;
+            if (byArrival || (identity.isEmpty() && upserts)) {
+                return List.of();
+            }
+            return upserts && canFall(rel.getInput(0), order, identity)
+                    ? withOldRows(top, identity)
                     : List.of(new TopUpdatingRows(top, identity));
         }
         // The first row by event time is planned as one that never changes, for an operator that waits for the
         // watermark.
         return top.displaces() && !top.yields().hasKinds() ? List.of() : List.of(top);
+    }
+
+    /**
+     * Flink's planner gives upserts to a top-N whose rows it takes to only move up. It overlooks deletes, and that an
+     * aggregate is NULL before it has a value.
+     */
+    private static boolean canFall(RelNode rows, List<SortKey> order, List<Integer> identity) {
+        List<LogicalType> types = Rels.types(rows);
+        return Rels.deletes(rows)
+                || order.stream()
+                        .anyMatch(key -> key.nullsFirst()
+                                && types.get(key.column()).isNullable()
+                                && !identity.contains(key.column()));
+    }
+
+    /** Keeps each upserted row, so that the top-N is told of the one that it replaces. */
+    private static List<ChangelogOperation> withOldRows(TopRows top, List<Integer> identity) {
+        ChangelogInput input = top.input();
+        List<Integer> rowKey = Stream.concat(input.keys().stream(), identity.stream())
+                .distinct()
+                .toList();
+        ChangelogInput upserts = new ChangelogInput(input.types(), Changes.UPSERT, rowKey, input.timeToLive());
+        ChangelogInput retractions =
+                new ChangelogInput(input.types(), Changes.RETRACT, input.keys(), input.timeToLive());
+        TopRows ofAll = new TopRows(
+                retractions, top.order(), top.newestWins(), top.skipped(), top.limit(), top.numbered(), top.yields());
+        return List.of(latestRows(upserts, Changes.RETRACT), new TopUpdatingRows(ofAll, identity));
+    }
+
+    private static TopRows latestRows(ChangelogInput upserts, Changes yields) {
+        return new TopRows(upserts, List.of(), true, 0, 1, false, yields);
     }
 
     /** Columns by which rows replace each other, if there are any. */

@@ -59,14 +59,17 @@ final class Rels {
     }
 
     static Changes changes(RelNode rel) {
-        ChangelogMode mode =
-                ChangelogPlanUtils.getChangelogMode((StreamPhysicalRel) rel).get();
+        ChangelogMode mode = mode(rel);
         if (mode.containsOnly(RowKind.INSERT)) {
             return Changes.APPEND;
         }
         return mode.contains(RowKind.UPDATE_AFTER) && !mode.contains(RowKind.UPDATE_BEFORE)
                 ? Changes.UPSERT
                 : Changes.RETRACT;
+    }
+
+    static boolean deletes(RelNode rel) {
+        return mode(rel).contains(RowKind.DELETE);
     }
 
     /** Whether a node only arranges how rows travel, which is our operators' own business. */
@@ -102,6 +105,10 @@ final class Rels {
         Map<String, org.apache.flink.table.types.DataType> converted = new TreeMap<>();
         types.forEach((key, type) -> converted.put(key, TypeConversions.fromLogicalToDataType(type)));
         return converted;
+    }
+
+    private static ChangelogMode mode(RelNode rel) {
+        return ChangelogPlanUtils.getChangelogMode((StreamPhysicalRel) rel).get();
     }
 
     private static void visit(RelNode rel, Set<RelNode> seen, Deque<RelNode> order) {

@@ -75,6 +75,8 @@ class LoweringTest {
             SELECT min(n) FROM (SELECT id, count(*) n FROM a GROUP BY id)                 | Millrace: RunningAggregate, Millrace: RunningAggregate
             SELECT id, count(*) n FROM a GROUP BY id ORDER BY n DESC LIMIT 3              | Millrace: RunningAggregate, Millrace: TopUpdatingRows
             SELECT v, sum(id * 1.5) n FROM a GROUP BY v ORDER BY n LIMIT 3                | Millrace: RunningAggregate, Millrace: TopUpdatingRows
+            SELECT id, max(v) m FROM a GROUP BY id ORDER BY m DESC, id LIMIT 3            | Millrace: RunningAggregate, Millrace: TopUpdatingRows
+            SELECT id, min(v) m FROM a GROUP BY id ORDER BY m LIMIT 3                     | Millrace: RunningAggregate, Millrace: TopRows, Millrace: TopUpdatingRows
             SELECT listagg(v) FROM a GROUP BY id                                          | Flink: GroupAggregate
             SELECT v FROM a ORDER BY id LIMIT 3                                           | Millrace: TopRows
             SELECT v FROM a ORDER BY id LIMIT 1001                                        | Flink: SortLimit
