@@ -10,6 +10,7 @@ import dev.millrace.operator.changelog.TopUpdatingRows;
 import dev.millrace.operator.flow.Flow;
 import dev.millrace.operator.flow.SequenceStage;
 import dev.millrace.operator.sort.SortKey;
+import dev.millrace.rowdata.task.Upserts;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -34,14 +35,15 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 
 /** Puts GROUP BY with no window, top-N, deduplication and the latest rows of an upsert table on our operators. */
-record Changelogs(Lowering lowering) {
+record Changelogs(Lowering lowering, RankedKeys rankedKeys) {
     /** Returns whether the node is one of these that we can run. */
     boolean lower(RelNode rel, Flow next) {
         List<ChangelogOperation> operations = operations(rel);
         if (operations.isEmpty()) {
             return false;
         }
-        Flow entry = next;
+        List<Integer> key = rankedKeys.of(rel);
+        Flow entry = key.isEmpty() ? next : new Flow.Apply(new Upserts(Rels.held(rel), key), next);
         for (int position = operations.size() - 1; position >= 0; position--) {
             ChangelogOperation operation = operations.get(position);
             entry = lowering.stages
@@ -102,8 +104,8 @@ record Changelogs(Lowering lowering) {
         if (!comparable || range.getRankEnd() > TopRows.MAX_LIMIT || skipped >= range.getRankEnd()) {
             return List.of();
         }
-        TopRows top = new TopRows(
-                input, order, newestWins, (int) skipped, (int) range.getRankEnd(), numbered, Rels.changes(rel));
+        Changes yields = rankedKeys.of(rel).isEmpty() ? Rels.changes(rel) : Changes.RETRACT;
+        TopRows top = new TopRows(input, order, newestWins, (int) skipped, (int) range.getRankEnd(), numbered, yields);
         if (input.changes().hasKinds()) {
             List<Integer> identity = identity(rel.getInput(0), keys);
             boolean byArrival = order.size() < collation.getFieldCollations().size();

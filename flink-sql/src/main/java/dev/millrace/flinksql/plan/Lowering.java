@@ -60,7 +60,7 @@ final class Lowering {
         joins = new StreamJoins(this, dimensions);
         windows = new Windows(this);
         sessions = new SessionWindows(this, windows);
-        changelogs = new Changelogs(this);
+        changelogs = new Changelogs(this, new RankedKeys(nodes));
         roots.forEach(root -> sinks.lower((StreamPhysicalSink) root));
         nodes.forEach(this::lower);
     }
