@@ -62,6 +62,13 @@ public final class ByteBuilder {
         length += end - start;
     }
 
+    /** Puts their number before the bytes, for {@link Words#getInt}. */
+    public void appendCounted(byte[] source, int start, int end) {
+        Words.setInt(reserve(Integer.BYTES), length, end - start);
+        length += Integer.BYTES;
+        append(source, start, end);
+    }
+
     public void append(Text text) {
         append(text.bytes(), text.start(), text.end());
     }

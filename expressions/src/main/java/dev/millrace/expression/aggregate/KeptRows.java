@@ -39,7 +39,7 @@ record KeptRows(GroupFunction function) implements GroupFunction {
             @Override
             public void add(ByteBuilder state, Batch arguments, int row) {
                 Text packed = writer.write(arguments.gather(new int[] {row}, 1));
-                PartialWords.appendCounted(packed.bytes(), packed.start(), packed.end(), state);
+                state.appendCounted(packed.bytes(), packed.start(), packed.end());
             }
 
             @Override

@@ -33,14 +33,14 @@ final class PackedValues {
     /** The value is not NULL. */
     void append(Vector values, int row, ByteBuilder out) {
         if (values instanceof BytesVector texts) {
-            PartialWords.appendCounted(texts.bytes(), texts.starts()[row], texts.ends()[row], out);
+            out.appendCounted(texts.bytes(), texts.starts()[row], texts.ends()[row]);
         } else if (values instanceof LongVector longs) {
             PartialWords.append(longs.values()[row], out);
         } else if (values instanceof DoubleVector doubles) {
             PartialWords.append(doubles.values()[row], out);
         } else {
             Text packed = writer.write(new Batch(List.of(Vector.repeat(storage, values.boxed(row), 1)), 1));
-            PartialWords.appendCounted(packed.bytes(), packed.start(), packed.end(), out);
+            out.appendCounted(packed.bytes(), packed.start(), packed.end());
         }
     }
 

@@ -26,13 +26,6 @@ final class PartialWords {
         append(Double.doubleToLongBits(value), out);
     }
 
-    /** Appends some bytes after their length. */
-    static void appendCounted(byte[] bytes, int start, int end, ByteBuilder out) {
-        Words.setInt(out.reserve(Integer.BYTES + end - start), out.length(), end - start);
-        out.setLength(out.length() + Integer.BYTES);
-        out.append(bytes, start, end);
-    }
-
     /** Where the counted bytes whose length is at {@code position} end. */
     static int endOfCounted(byte[] bytes, int position) {
         return position + Integer.BYTES + Words.getInt(bytes, position);

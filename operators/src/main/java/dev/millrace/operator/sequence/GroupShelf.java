@@ -20,11 +20,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that one key group has on disk: its keys' states, the chunks of their backlogs, the <em>alarms</em> that say which
  * keys to look at when, and the rows that wait for the watermark. A header lists the last two, so a restore reads nothing
- * else until it is needed.
+ * but it and the {@link StateLog} until it is needed.
  */
 final class GroupShelf implements Backlog.Disk {
     /** Of the header, and of everything that it leads to. */
-    private static final byte VERSION = 1;
+    private static final byte VERSION = 2;
+
+    private static final byte VERSION_WITH_NO_LOG = 1;
 
     private static final long HEADER = 0;
 
@@ -32,6 +34,7 @@ final class GroupShelf implements Backlog.Disk {
     record Segment(long number, long first, long last, int rows, int bytes) {}
 
     final int group;
+    final StateLog log;
 
     /** Oldest first. */
     final List<Segment> segments = new ArrayList<>();
@@ -57,6 +60,7 @@ final class GroupShelf implements Backlog.Disk {
     GroupShelf(SequenceHost host, int group) {
         this.host = host;
         this.group = group;
+        log = new StateLog(host, group);
         savedHeader = header();
     }
 
@@ -80,16 +84,22 @@ final class GroupShelf implements Backlog.Disk {
         return state;
     }
 
-    /** Writes a state that is in memory. {@code replacedBytes} is zero for a key that was not stored. */
-    void put(byte[] key, byte[] state, int replacedBytes) {
+    /** Files a state under its key, where {@link #load} finds it. */
+    void file(byte[] key, byte[] state) {
         host.states().put(group, key, state);
-        count(replacedBytes == 0 ? 1 : 0, state.length - replacedBytes);
     }
 
-    /** Deletes a stored state that is in memory. */
-    void remove(byte[] key, int bytes) {
+    void unfile(byte[] key) {
         host.states().remove(group, key);
-        count(-1, -bytes);
+    }
+
+    /** Notes the new size of what is filed or logged of a state that is in memory. Zero stands for nothing. */
+    void resized(int oldBytes, int newBytes) {
+        int keys = Integer.signum(newBytes) - Integer.signum(oldBytes);
+        storedKeys += keys;
+        residentKeys += keys;
+        storedBytes += newBytes - oldBytes;
+        residentBytes += newBytes - oldBytes;
     }
 
     /** Notes that a stored state has left memory. */
@@ -100,10 +110,7 @@ final class GroupShelf implements Backlog.Disk {
 
     /** It is stored by the next {@link #saveAlarms}. */
     void setAlarm(long time, byte[] key) {
-        ByteBuilder keys = newAlarms.computeIfAbsent(time, unused -> new ByteBuilder());
-        Words.setInt(keys.reserve(Integer.BYTES), keys.length(), key.length);
-        keys.setLength(keys.length() + Integer.BYTES);
-        keys.append(key);
+        newAlarms.computeIfAbsent(time, unused -> new ByteBuilder()).appendCounted(key, 0, key.length);
     }
 
     void saveAlarms() {
@@ -170,6 +177,7 @@ final class GroupShelf implements Backlog.Disk {
     }
 
     void save() {
+        log.save();
         byte[] header = header();
         if (!Arrays.equals(header, savedHeader)) {
             host.chunks().put(group, HEADER, header);
@@ -180,9 +188,10 @@ final class GroupShelf implements Backlog.Disk {
     void restore() throws IOException {
         for (byte[] header : host.chunks().read(group, HEADER)) {
             DataInputDeserializer in = new DataInputDeserializer(header);
-            if (in.readByte() != VERSION) {
+            byte version = in.readByte();
+            if (version != VERSION && version != VERSION_WITH_NO_LOG) {
                 throw new MillraceException(
-                        "the checkpoint holds state of format " + header[0] + ", and this release reads " + VERSION,
+                        "the checkpoint holds state of format " + version + ", and this release reads up to " + VERSION,
                         "Run the job with the release that wrote it.");
             }
             nextNumber = in.readLong();
@@ -195,15 +204,9 @@ final class GroupShelf implements Backlog.Disk {
             for (int count = in.readInt(); count > 0; count--) {
                 segments.add(new Segment(in.readLong(), in.readLong(), in.readLong(), in.readInt(), in.readInt()));
             }
+            log.restore(version == VERSION_WITH_NO_LOG ? 0 : in.readLong());
             savedHeader = header;
         }
-    }
-
-    private void count(int keys, int bytes) {
-        storedKeys += keys;
-        residentKeys += keys;
-        storedBytes += bytes;
-        residentBytes += bytes;
     }
 
     private byte[] header() {
@@ -227,6 +230,7 @@ final class GroupShelf implements Backlog.Disk {
                 out.writeInt(segment.rows);
                 out.writeInt(segment.bytes);
             }
+            out.writeLong(log.bytes());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

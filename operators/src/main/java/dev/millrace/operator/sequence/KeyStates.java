@@ -17,8 +17,8 @@ import org.apache.flink.runtime.state.heap.HeapPriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Each key's state and deadline. Memory is a cache of the shelves: a checkpoint writes the states that changed, a spill
- * also lets go of them, and a restore starts with none.
+ * Each key's state and deadline. Memory is a cache of the shelves: a checkpoint logs the states that changed, a spill
+ * files states under their keys and lets go of them, and a restore starts with none.
  *
  * <p>A stored state has an alarm at or before its deadline, which brings it back in time. Alarms are rounded down by up
  * to an eighth of the wait, so that many keys share each, and one that rings early is set again.
@@ -42,6 +42,10 @@ final class KeyStates<S> {
         /** Zero if it is not stored. */
         int storedBytes;
 
+        /** Whether some state is under its key. A record in the log is later than that. */
+        boolean filed;
+
+        boolean logged;
         boolean unsettled;
 
         Entry(byte[] key, GroupShelf shelf, S state) {
@@ -70,6 +74,9 @@ final class KeyStates<S> {
             new HeapPriorityQueue<>((one, other) -> Long.compare(one.queuedFor, other.queuedFor), 16);
     private final List<Entry<S>> unsettled = new ArrayList<>();
     private long memoryBytes;
+
+    /** The part of the logs that later records have not replaced. */
+    private long liveLogBytes;
 
     private long fired;
 
@@ -146,20 +153,31 @@ final class KeyStates<S> {
     }
 
     void save() {
+        if (shelves.stream().mapToLong(shelf -> shelf.log.bytes()).sum() > 2 * liveLogBytes) {
+            shelves.forEach(shelf -> shelf.log.clear());
+            entries.markChanged(entry -> entry.logged);
+        }
         for (Entry<S> entry = entries.oldestChanged(); entry != null; entry = entries.oldestChanged()) {
-            store(entry);
+            log(entry);
         }
         // Their alarms may have rung since they were stored.
-        deadlines.iterator().forEachRemaining(this::store);
+        deadlines.iterator().forEachRemaining(entry -> {
+            if (needsAlarm(entry)) {
+                log(entry);
+            }
+        });
         shelves.forEach(GroupShelf::saveAlarms);
     }
 
     /** Lets go of states until it holds no more than this. */
     void spillDownTo(long bytes) {
         for (Entry<S> entry = entries.oldest(); entry != null && memoryBytes > bytes; entry = entries.oldest()) {
-            store(entry);
+            if (entry.isChanged() || entry.logged || needsAlarm(entry)) {
+                cancelLog(entry);
+                serialize(entry);
+                entry.shelf.file(entry.key, out.getCopyOfBuffer());
+            }
             entry.shelf.evicted(entry.storedBytes);
-
             release(entry);
         }
         shelves.forEach(GroupShelf::saveAlarms);
@@ -197,8 +215,10 @@ final class KeyStates<S> {
         if (ended || sequencer.isEmpty(entry.state)) {
             release(entry);
             entry.shelf.rows -= entry.rows;
-            if (entry.storedBytes > 0) {
-                entry.shelf.remove(entry.key, entry.storedBytes);
+            entry.shelf.resized(entry.storedBytes, 0);
+            cancelLog(entry);
+            if (entry.filed) {
+                entry.shelf.unfile(entry.key);
             }
             return;
         }
@@ -227,6 +247,7 @@ final class KeyStates<S> {
             Entry<S> entry = new Entry<>(key, shelf, sequencer.read(in, shelf));
             entry.alarm = alarm;
             entry.storedBytes = stored.length;
+            entry.filed = true;
             entry.rows = sequencer.rows(entry.state);
             return admit(entry);
         } catch (IOException e) {
@@ -239,14 +260,30 @@ final class KeyStates<S> {
         return entry;
     }
 
-    private void store(Entry<S> entry) {
-        long deadline = sequencer.deadline(entry.state);
-        boolean needsAlarm = canCome(deadline) && (entry.alarm <= now || entry.alarm > deadline);
-        if (!entry.isChanged() && !needsAlarm) {
-            return;
+    private void log(Entry<S> entry) {
+        liveLogBytes -= logBytes(entry);
+        serialize(entry);
+        entry.shelf.log.add(entry.key, out.getSharedBuffer(), out.length());
+        entry.logged = true;
+        liveLogBytes += logBytes(entry);
+    }
+
+    private void cancelLog(Entry<S> entry) {
+        if (entry.logged) {
+            liveLogBytes -= logBytes(entry);
+            entry.shelf.log.cancel(entry.key);
+            entry.logged = false;
         }
-        if (needsAlarm) {
-            entry.alarm = alarmFor(deadline);
+    }
+
+    private int logBytes(Entry<S> entry) {
+        return entry.logged ? StateLog.recordBytes(entry.key, entry.storedBytes) : 0;
+    }
+
+    /** Leaves the bytes in {@link #out}, and counts them as stored. */
+    private void serialize(Entry<S> entry) {
+        if (needsAlarm(entry)) {
+            entry.alarm = alarmFor(sequencer.deadline(entry.state));
             entry.shelf.setAlarm(entry.alarm, entry.key);
         }
         try {
@@ -256,9 +293,14 @@ final class KeyStates<S> {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        entry.shelf.put(entry.key, out.getCopyOfBuffer(), entry.storedBytes);
+        entry.shelf.resized(entry.storedBytes, out.length());
         entry.storedBytes = out.length();
         entries.setChanged(entry, false);
+    }
+
+    private boolean needsAlarm(Entry<S> entry) {
+        long deadline = sequencer.deadline(entry.state);
+        return canCome(deadline) && (entry.alarm <= now || entry.alarm > deadline);
     }
 
     private long alarmFor(long deadline) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.core.value.Words;
 import java.util.Arrays;
+import java.util.function.Predicate;
 import org.apache.flink.runtime.state.heap.AbstractHeapPriorityQueueElement;
 import org.jspecify.annotations.Nullable;
 
@@ -127,6 +128,14 @@ final class Residents<E extends Residents.Entry<E>> {
             lineOf(entry).remove(entry);
             entry.changed = isChanged;
             lineOf(entry).append(marked);
+        }
+    }
+
+    void markChanged(Predicate<E> chosen) {
+        for (E entry = unchanged.oldest; entry != null; ) {
+            E next = ((Entry<E>) entry).newer;
+            setChanged(entry, chosen.test(entry));
+            entry = next;
         }
     }
 

@@ -9,6 +9,7 @@ import dev.millrace.core.batch.Changes;
 import dev.millrace.core.type.DataType;
 import dev.millrace.core.value.Text;
 import dev.millrace.operator.changelog.RunningCall.Kind;
+import dev.millrace.operator.sequence.SequenceHarness;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -114,6 +115,30 @@ class GroupAggregateTest {
         assertThat(Changelog.run(List.of(marks, count), rows, 1).get(1L))
                 .extracting(change -> Changes.symbol((Long) change.get(2)) + change.get(1))
                 .containsExactly("+I1", "+U1", "+U1", "+I1");
+    }
+
+    @Test
+    void whatIsStoredDoesNotGrowWithTheCheckpoints() {
+        ChangelogInput input = new ChangelogInput(List.of(DataType.INT), Changes.APPEND, List.of(0), Duration.ZERO);
+        GroupAggregate count = new GroupAggregate(
+                input, List.of(new RunningCall(Kind.COUNT, NONE, NONE, DataType.BIGINT)), Changes.UPSERT);
+        for (int seed = 0; seed < 8; seed++) {
+            SequenceHarness harness = new SequenceHarness(count, seed * 7919L, false, false);
+            harness.feed(
+                    LongStream.range(0, 500)
+                            .mapToObj(key -> List.<Object>of(key, 0L))
+                            .toList(),
+                    0);
+            harness.checkpoint(false);
+            long first = harness.storedBytes();
+            for (long round = 0; round < 100; round++) {
+                for (long key = round % 10; key < 500; key += 10) {
+                    harness.send(List.of(key, 0L));
+                }
+                harness.checkpoint(false);
+            }
+            assertThat(harness.storedBytes()).isLessThan(5 * first);
+        }
     }
 
     /** Only rows that a group still has are withdrawn, but for some of groups that never existed. */

@@ -2,11 +2,9 @@ package dev.millrace.operator.sequence;
 
 import dev.millrace.core.batch.Batch;
 import dev.millrace.core.time.JobClock;
-import dev.millrace.core.value.Text;
 import dev.millrace.expression.EvaluationContext;
 import dev.millrace.operator.exchange.GroupKeys;
 import dev.millrace.operator.key.KeyGroups;
-import dev.millrace.operator.state.ChunkStore;
 import dev.millrace.operator.state.StateSize;
 import dev.millrace.operator.window.Stamp;
 import dev.millrace.operator.window.Watermarks;
@@ -15,9 +13,7 @@ import java.io.UncheckedIOException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 
@@ -29,15 +25,13 @@ public final class SequenceHarness {
     /** A row, and the time at which a sequencer is given it. */
     public record Taken(List<Object> row, long time) {}
 
-    private record Name(int group, Object id) {}
-
     private static final long[] BUDGETS = {0, 2_000, 20_000, Long.MAX_VALUE / 2};
 
     private final SequenceOperation operation;
     private final Random random;
     private final boolean sorts;
     private final boolean bounded;
-    private final Map<Name, List<byte[]>> stored = new HashMap<>();
+    private final HeapStores stores = new HeapStores();
     private final List<List<Object>> results = new ArrayList<>();
     private List<SequenceRunner> subtasks = List.of();
     private long budget;
@@ -97,6 +91,11 @@ public final class SequenceHarness {
         send(Stamp.NONE, onTime);
     }
 
+    /** Unlike {@link #feed}, it takes no checkpoint. */
+    public void send(List<Object> row) {
+        send(Stamp.NONE, new ArrayList<>(List.of(row)));
+    }
+
     public void advance(long watermark) {
         subtasks.forEach(subtask -> subtask.advance(watermark));
         told = watermark;
@@ -127,7 +126,11 @@ public final class SequenceHarness {
 
     /** How many entries the stores have, besides the groups' headers. */
     public long storedEntries() {
-        return stored.keySet().stream().filter(name -> !name.id.equals(0L)).count();
+        return stores.entries();
+    }
+
+    public long storedBytes() {
+        return stores.bytes();
     }
 
     private static long time(List<Object> row) {
@@ -147,7 +150,6 @@ public final class SequenceHarness {
         int parallelism = 1 + random.nextInt(3);
         budget = BUDGETS[random.nextInt(BUDGETS.length)];
         int chunkBytes = random.nextBoolean() ? 64 : SequenceHost.CHUNK_BYTES;
-        Stores stores = new Stores();
         subtasks = IntStream.range(0, parallelism)
                 .mapToObj(subtask -> new SequenceHost(
                         stores,
@@ -165,47 +167,5 @@ public final class SequenceHarness {
 
     private void collect(Batch rows) {
         IntStream.range(0, rows.size()).mapToObj(rows::row).forEach(results::add);
-    }
-
-    private final class Stores implements ChunkStore, ValueStore {
-        @Override
-        public void put(int group, long id, byte[] chunk) {
-            remove(group, id);
-            append(group, id, chunk);
-        }
-
-        @Override
-        public void put(int group, byte[] key, byte[] state) {
-            stored.put(new Name(group, Text.of(key)), List.of(state.clone()));
-        }
-
-        @Override
-        public void append(int group, long id, byte[] chunk) {
-            stored.computeIfAbsent(new Name(group, id), name -> new ArrayList<>())
-                    .add(chunk.clone());
-        }
-
-        @Override
-        public List<byte[]> read(int group, long id) {
-            return stored.getOrDefault(new Name(group, id), List.of()).stream()
-                    .map(byte[]::clone)
-                    .toList();
-        }
-
-        @Override
-        public byte[] get(int group, byte[] key) {
-            List<byte[]> state = stored.get(new Name(group, Text.of(key)));
-            return state == null ? null : state.get(0).clone();
-        }
-
-        @Override
-        public void remove(int group, long id) {
-            stored.remove(new Name(group, id));
-        }
-
-        @Override
-        public void remove(int group, byte[] key) {
-            stored.remove(new Name(group, Text.of(key)));
-        }
     }
 }
