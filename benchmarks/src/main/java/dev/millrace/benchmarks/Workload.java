@@ -181,7 +181,7 @@ enum Workload implements Subject {
             case WINDOW_JOIN, INTERVAL_JOIN, SESSION, PATTERN -> 10_000_000;
             case REGULAR_JOIN, REGULAR_JOIN_LEFT, SKEWED_JOIN -> 5_000_000;
             case CDC_JOIN, OVER -> 4_000_000;
-            case LOOKUP_JOIN -> 600_000;
+            case LOOKUP_JOIN -> 2_000_000;
             case LARGE_JOIN -> 50_000_000;
         };
     }

@@ -18,13 +18,64 @@ import org.jspecify.annotations.Nullable;
 final class JsonNestedReader implements Layout.NestedReader {
     private final Scalars scalars;
 
+    /** One for each depth. What they do not take goes to the parser. */
+    private final List<PlainJson> scanners = new ArrayList<>();
+
     JsonNestedReader(Scalars scalars) {
         this.scalars = scalars;
     }
 
     @Override
     public @Nullable Object read(DataType type, byte[] bytes, int start, int end) throws Misfit {
-        Text source = new Text(bytes, start, end);
+        return read(type, new Text(bytes, start, end), 0);
+    }
+
+    private @Nullable Object read(DataType type, Text source, int depth) throws Misfit {
+        if (depth == scanners.size()) {
+            scanners.add(new PlainJson());
+        }
+        PlainJson plain = scanners.get(depth);
+        int members = type instanceof DataType.ArrayOf ? plain.scanArray(source) : plain.scan(source);
+        if (members == 0) {
+            return parse(type, source);
+        } else if (type instanceof DataType.ArrayOf array) {
+            @Nullable Object[] elements = new Object[members];
+            for (int member = 0; member < members; member++) {
+                elements[member] = readMember(array.element(), source, member, depth);
+            }
+            return Arrays.asList(elements);
+        } else if (type instanceof DataType.MapOf entries) {
+            Map<Object, @Nullable Object> map = new LinkedHashMap<>(2 * members);
+            for (int member = 0; member < members; member++) {
+                map.put(
+                        requireKey(readScalar(entries.key(), plain.key(member))),
+                        readMember(entries.value(), source, member, depth));
+            }
+            return map;
+        }
+        List<Column> fields = ((DataType.StructOf) type).fields();
+        @Nullable Object[] values = new Object[fields.size()];
+        for (int member = 0; member < members; member++) {
+            int index = indexOf(fields, plain.key(member).toString());
+            if (index < values.length) {
+                values[index] = readMember(fields.get(index).type(), source, member, depth);
+            }
+        }
+        return Arrays.asList(values);
+    }
+
+    private @Nullable Object readMember(DataType type, Text source, int member, int depth) throws Misfit {
+        PlainJson plain = scanners.get(depth);
+        if (plain.isNull(member)) {
+            return null;
+        }
+        Text value = new Text(source.bytes(), plain.valueStart(member), plain.valueEnd(member));
+        return plain.isNested(member) && Scalars.isNested(type)
+                ? read(type, value, depth + 1)
+                : readScalar(type, value);
+    }
+
+    private @Nullable Object parse(DataType type, Text source) throws Misfit {
         try (JsonParser parser = JsonLayout.parser(source)) {
             Object value = parser.nextToken() == null ? null : read(type, parser, source);
             if (parser.nextToken() == null) {
@@ -33,7 +84,7 @@ final class JsonNestedReader implements Layout.NestedReader {
         } catch (IOException notJson) {
             // The row was JSON, so this was a string where an array or an object belongs.
         }
-        throw Scalars.unreadable(bytes, start, end);
+        throw Scalars.unreadable(source.bytes(), source.start(), source.end());
     }
 
     private @Nullable Object read(DataType type, JsonParser parser, Text source) throws IOException, Misfit {
@@ -53,19 +104,13 @@ final class JsonNestedReader implements Layout.NestedReader {
         }
         ByteBuilder text = new ByteBuilder(0);
         JsonLayout.appendValue(parser, source, text);
-        if (Scalars.isNested(type)) {
-            throw Scalars.unreadable(text.bytes(), 0, text.length());
-        }
-        return scalars.read(type, text.bytes(), 0, text.length());
+        return readScalar(type, new Text(text.bytes(), 0, text.length()));
     }
 
     private Object readMap(DataType.MapOf type, JsonParser parser, Text source) throws IOException, Misfit {
         Map<Object, @Nullable Object> map = new LinkedHashMap<>();
         while (parser.nextToken() == JsonToken.FIELD_NAME) {
-            Object key = read(type.key(), parser, source);
-            if (key == null) {
-                throw new Misfit("a map's key is blank");
-            }
+            Object key = requireKey(read(type.key(), parser, source));
             parser.nextToken();
             map.put(key, read(type.value(), parser, source));
         }
@@ -76,10 +121,7 @@ final class JsonNestedReader implements Layout.NestedReader {
         @Nullable Object[] values = new Object[fields.size()];
         for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
             parser.nextToken();
-            int index = 0;
-            while (index < values.length && !fields.get(index).name().equalsIgnoreCase(key)) {
-                index++;
-            }
+            int index = indexOf(fields, key);
             if (index < values.length) {
                 values[index] = read(fields.get(index).type(), parser, source);
             } else {
@@ -87,5 +129,28 @@ final class JsonNestedReader implements Layout.NestedReader {
             }
         }
         return Arrays.asList(values);
+    }
+
+    private @Nullable Object readScalar(DataType type, Text text) throws Misfit {
+        if (Scalars.isNested(type)) {
+            throw Scalars.unreadable(text.bytes(), text.start(), text.end());
+        }
+        return scalars.read(type, text.bytes(), text.start(), text.end());
+    }
+
+    private static Object requireKey(@Nullable Object key) throws Misfit {
+        if (key == null) {
+            throw new Misfit("a map's key is blank");
+        }
+        return key;
+    }
+
+    /** The number of fields if none has that name. */
+    private static int indexOf(List<Column> fields, String name) {
+        int index = 0;
+        while (index < fields.size() && !fields.get(index).name().equalsIgnoreCase(name)) {
+            index++;
+        }
+        return index;
     }
 }

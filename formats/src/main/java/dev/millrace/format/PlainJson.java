@@ -32,13 +32,12 @@ public final class PlainJson {
 
     /** How many members the object has. Zero says nothing about the text: the parser may still take it. */
     public int scan(Text line) {
-        bytes = line.bytes();
-        end = line.end();
-        members = 0;
-        boolean plain = line.length() <= MAX_BYTES
-                && at(line.start()) == '{'
-                && afterSpaces(afterObject(line.start(), 0)) == end;
-        return plain ? members : 0;
+        return scan(line, '{');
+    }
+
+    /** The same for an array, whose members have no keys. */
+    int scanArray(Text text) {
+        return scan(text, '[');
     }
 
     public Text key(int member) {
@@ -68,6 +67,16 @@ public final class PlainJson {
         return valueEnds[member] - quoteLength(member);
     }
 
+    private int scan(Text text, char bracket) {
+        bytes = text.bytes();
+        end = text.end();
+        members = 0;
+        boolean plain = text.length() <= MAX_BYTES
+                && at(text.start()) == bracket
+                && afterSpaces(afterValue(text.start(), 0)) == end;
+        return plain ? members : 0;
+    }
+
     private int quoteLength(int member) {
         return bytes[valueStarts[member]] == '"' ? 1 : 0;
     }
@@ -83,15 +92,11 @@ public final class PlainJson {
             if (at(colon) != ':' || members == MAX_MEMBERS) {
                 break;
             }
-            int value = afterSpaces(colon + 1);
-            int afterValue = afterValue(value, depth + 1);
             if (depth == 0) {
                 keyStarts[members] = index + 1;
                 keyEnds[members] = afterKey - 1;
-                valueStarts[members] = value;
-                valueEnds[members++] = afterValue;
             }
-            index = afterSpaces(afterValue);
+            index = afterSpaces(afterMember(afterSpaces(colon + 1), depth));
             if (at(index) != ',') {
                 return at(index) == '}' ? index + 1 : UNUSUAL;
             }
@@ -103,12 +108,25 @@ public final class PlainJson {
     private int afterArray(int start, int depth) {
         int index = afterSpaces(start + 1);
         if (at(index) != ']') {
-            index = afterSpaces(afterValue(index, depth + 1));
+            index = afterSpaces(afterMember(index, depth));
             while (at(index) == ',') {
-                index = afterSpaces(afterValue(afterSpaces(index + 1), depth + 1));
+                index = afterSpaces(afterMember(afterSpaces(index + 1), depth));
             }
         }
         return at(index) == ']' ? index + 1 : UNUSUAL;
+    }
+
+    /** Notes the value if it is at the top. */
+    private int afterMember(int start, int depth) {
+        if (members == MAX_MEMBERS) {
+            return UNUSUAL;
+        }
+        int after = afterValue(start, depth + 1);
+        if (depth == 0) {
+            valueStarts[members] = start;
+            valueEnds[members++] = after;
+        }
+        return after;
     }
 
     private int afterValue(int start, int depth) {

@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 import org.apache.calcite.avatica.util.TimeUnitRange;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -36,6 +37,7 @@ import org.apache.flink.table.planner.functions.sql.FlinkSqlOperatorTable;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.table.types.logical.MapType;
 import org.apache.flink.table.types.logical.VarCharType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 
@@ -82,9 +84,21 @@ final class Translation {
         }
         // Our expressions are walked and serialized by recursion, on threads whose stacks a cluster chooses.
         require(++depth <= StatementLimits.MAX_DEPTH);
-        Expr value = bare instanceof RexCall call && exact ? call(call, call.getOperands(), type) : refuse();
+        Expr value = exact ? compound(bare, type) : refuse();
         depth--;
         return value;
+    }
+
+    private Expr compound(RexNode expression, LogicalType type) {
+        if (expression instanceof RexFieldAccess access && type.isNullable()) {
+            return call(
+                    "field",
+                    List.of(
+                            value(access.getReferenceExpr()),
+                            whole(access.getField().getIndex())),
+                    type);
+        }
+        return expression instanceof RexCall call ? call(call, call.getOperands(), type) : refuse();
     }
 
     private Expr call(RexCall call, List<RexNode> operands, LogicalType type) {
@@ -102,6 +116,7 @@ final class Translation {
             case TIMES -> arithmetic("*", operands, type);
             case DIVIDE -> division("div", operands, type);
             case MOD -> division("%", operands, type);
+            case ITEM -> item(operands.get(0), operands.get(1), type);
             case EXTRACT -> timeOfDay(operands.get(0), operands.get(1));
             default -> function(call.getOperator(), operands, type);
         };
@@ -133,6 +148,20 @@ final class Translation {
             return call("$split_index", values(operands), type);
         }
         return operator == FlinkSqlOperatorTable.REGEXP_EXTRACT ? extraction(values(operands), type) : refuse();
+    }
+
+    /** Flink counts an array's elements from 1. */
+    private Expr item(RexNode collection, RexNode key, LogicalType type) {
+        LogicalType keyType = Rels.type(key);
+        if (Rels.type(collection).is(LogicalTypeRoot.ARRAY) && keyType.is(LogicalTypeRoot.INTEGER)) {
+            Expr index = new Expr.Call("-", List.of(value(key), whole(1)), DataType.BIGINT);
+            return call("subscript", List.of(value(collection), index), type);
+        }
+        require(Rels.type(collection) instanceof MapType map
+                && (isText(keyType)
+                        ? isString(map.getKeyType())
+                        : isInteger(keyType) && keyType.is(map.getKeyType().getTypeRoot())));
+        return call("subscript", List.of(value(collection), value(key)), type);
     }
 
     private Expr fromEpoch(List<RexNode> operands, LogicalType type) {

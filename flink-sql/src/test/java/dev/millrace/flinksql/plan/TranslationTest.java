@@ -14,10 +14,13 @@ import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 import org.apache.flink.configuration.Configuration;
@@ -37,7 +40,8 @@ class TranslationTest {
     private static final ZoneId ZONE = ZoneId.of("America/St_Johns");
     private static final RowType COLUMNS = (RowType) LogicalTypeParser.parse(
             "ROW<t TINYINT, i INT, n BIGINT, d DECIMAL(6, 2), w DECIMAL(25, 4), f DOUBLE, b BOOLEAN, s STRING, u STRING,"
-                    + " ts TIMESTAMP(3), us TIMESTAMP(6), z TIMESTAMP_LTZ(3), dt DATE>",
+                    + " ts TIMESTAMP(3), us TIMESTAMP(6), z TIMESTAMP_LTZ(3), dt DATE,"
+                    + " a ARRAY<ROW<x INT, y STRING>>, m MAP<STRING, ARRAY<DECIMAL(6, 2)>>, k MAP<INT, STRING>>",
             TranslationTest.class.getClassLoader());
     private static final List<String> PIECES =
             List.of("a", "B", "/", "//", "&", "id=", "7", " ", "é", "İ", "😀", "\n", ".");
@@ -70,7 +74,12 @@ class TranslationTest {
                 random -> millis(random) * 1000,
                 random -> millis(random) * 1000 + (random.nextBoolean() ? 0 : random.nextInt(1000)),
                 random -> millis(random) * 1000,
-                random -> whole(random) % 30_000);
+                random -> whole(random) % 30_000,
+                random -> some(
+                        random,
+                        () -> Arrays.asList((long) random.nextInt(9), random.nextBoolean() ? null : text(random))),
+                random -> Map.of(Text.of("a"), some(random, () -> whole(random) % 1_000_000), Text.of(""), List.of()),
+                random -> Map.of((long) random.nextInt(3), text(random)));
         Random random = new Random(1);
         rows = Batch.ofRows(
                 FlinkTypes.held(COLUMNS),
@@ -85,6 +94,7 @@ class TranslationTest {
     @ValueSource(
             strings = {
                 "i = 2; t <> n; n < i; i <= 0; d > 1; d >= w; w = n; 0.908 * n > 1000000; s = u; s <> 'a'; b = (i > 0)",
+                "a[1]; a[i]; a[2].y; a[i].x + 1; m['a']; m['a'][2]; m[s][i]; m['a ']; k[i]; k[2]; k[a[1].x]",
                 "ts < us; us >= TIMESTAMP '1970-01-01 00:00:00.001'; dt > DATE '1970-01-02'; z = z + INTERVAL '0' SECOND",
                 "b AND i > 0; b OR i > 0 OR s = 'a'; NOT (b AND n < 0); s IS NULL; i + n IS NOT NULL",
                 "i IN (1, 2, 3, 4, 5, -1); n NOT IN (0, 2); s IN ('a', 'a/', '', 'id='); LOWER(s) NOT IN ('b', 'aa')",
@@ -155,6 +165,12 @@ class TranslationTest {
                         .getCluster()
                         .getPlanner()
                         .getExecutor());
+    }
+
+    private static List<Object> some(Random random, Supplier<Object> element) {
+        return Stream.generate(() -> random.nextInt(6) == 0 ? null : element.get())
+                .limit(random.nextInt(4))
+                .toList();
     }
 
     private static long whole(Random random) {
