@@ -28,18 +28,23 @@ record Footprint(Map<Resource, Double> amounts, Map<String, Long> bytesByClass) 
     /** Makes the server collect its garbage first. */
     static Footprint of(BenchServer server) throws IOException {
         long pid = server.process().pid();
-        String java = jcmd(pid, "GC.class_histogram\nVM.metaspace basic scale=KB");
+        String java = jcmd(pid, "GC.class_histogram\nVM.metaspace");
         Path proc = Path.of("/proc", Long.toString(pid));
         String status = Files.readString(proc.resolve("status"));
         return new Footprint(
                 Map.of(
-                        Resource.HEAP, number(java, "Total +\\d+") / MIB,
-                        Resource.RESIDENT, number(status, "VmRSS:") / KIB,
-                        Resource.METASPACE, number(java, " *Both:") / KIB,
-                        Resource.THREADS, number(status, "Threads:"),
+                        Resource.HEAP,
+                        number(java, "Total +\\d+") / MIB,
+                        Resource.RESIDENT,
+                        number(status, "VmRSS:") / KIB,
+                        Resource.CLASSES,
+                        number(java, "Total Usage - \\d+ loaders,"),
+                        Resource.THREADS,
+                        number(status, "Threads:"),
                         Resource.FILE_HANDLES,
-                                (double) children(proc.resolve("fd").toFile()).count(),
-                        Resource.DISK, workingBytes(server.home().toFile(), false) / MIB),
+                        (double) children(proc.resolve("fd").toFile()).count(),
+                        Resource.DISK,
+                        workingBytes(server.home().toFile(), false) / MIB),
                 HISTOGRAM_LINE
                         .matcher(java)
                         .results()

@@ -4,7 +4,7 @@ package dev.millrace.benchmarks.scale;
 enum Resource {
     HEAP("Heap after a collection, MiB", 4),
     RESIDENT("Resident memory, MiB", 16),
-    METASPACE("Metaspace, MiB", 2),
+    CLASSES("Loaded classes", 50),
     THREADS("Threads", 5),
     FILE_HANDLES("File handles", 10),
     DISK("Disk apart from results and logs, MiB", 8);
@@ -21,6 +21,7 @@ enum Resource {
 
     /** Whether the later figure is higher by more than what comes and goes in a healthy server. */
     boolean grows(double earlier, double later) {
-        return later - earlier > Math.max(noise, earlier * RELATIVE_NOISE);
+        // Nearly all classes are loaded once and for all, so a share of them would hide a leak.
+        return later - earlier > Math.max(noise, this == CLASSES ? 0 : earlier * RELATIVE_NOISE);
     }
 }
