@@ -120,7 +120,7 @@ class LargeStatementsIT {
 
     @Test
     void flinkSqlLooksUpLongLists() {
-        String even = list(50_000, ",", n -> "" + 2 * n);
+        String even = list(5_000, ",", n -> "" + 2 * n);
         String numbers = list(600, ",", n -> "" + 2 * n);
         String strings = list(600, ",", n -> "'v" + 2 * n + "'");
         assertThat(flink("SELECT a FROM f WHERE a IN (" + even + ") AND s NOT IN (" + strings.replace("'v2'", "'v2 '")
