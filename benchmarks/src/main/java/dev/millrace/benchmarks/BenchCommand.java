@@ -97,6 +97,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
             description = "Shows this help.")
     @SuppressWarnings("UnusedVariable") // picocli acts on it.
     private boolean help;

@@ -52,13 +52,6 @@ public final class FunctionBench implements Callable<Integer> {
                     "The length of each of a side's 5 rounds, of which the best counts. Default: ${DEFAULT-VALUE}.")
     private int millis = 100;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Shows this help.")
-    @SuppressWarnings("UnusedVariable") // picocli acts on it.
-    private boolean help;
-
     @Spec
     private CommandSpec spec;
 

@@ -52,13 +52,6 @@ public final class InterfacesBench implements Callable<Integer> {
     @Option(names = "--seed", paramLabel = "N", description = "Chooses the messages. Default: ${DEFAULT-VALUE}.")
     private long seed = 1;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Shows this help.")
-    @SuppressWarnings("UnusedVariable") // picocli acts on it.
-    private boolean help;
-
     @Spec
     private CommandSpec spec;
 
