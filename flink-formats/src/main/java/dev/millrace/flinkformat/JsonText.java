@@ -202,15 +202,8 @@ final class JsonText {
         return index - start <= MAX_NUMBER_BYTES ? index : UNUSUAL;
     }
 
-    /** Counting eight at a time saves a branch on the number's length, which could not be predicted. */
     private int afterDigits(int start) {
-        int index = start;
-        int digits;
-        do {
-            long values = Words.getPadded(bytes, index) ^ Words.repeat('0');
-            digits = Words.first(((values + Words.repeat(0x76)) | values) & Words.HIGH_BITS);
-            index += digits;
-        } while (digits == Long.BYTES && index < end);
+        int index = Words.afterDigits(bytes, start, end);
         return index > start && index < end ? index : UNUSUAL;
     }
 

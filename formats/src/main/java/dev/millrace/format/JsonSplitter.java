@@ -34,7 +34,8 @@ final class JsonSplitter extends CopyingSplitter {
     private final List<Key> nearMisses = new ArrayList<>();
 
     private final PlainJson plain = new PlainJson();
-    /** The key last seen at each position, since most rows repeat their keys in order. */
+    private final JsonGaps gaps = new JsonGaps();
+    /** The key in each of the gaps. */
     private final @Nullable Key[] lastKeys = new Key[PlainJson.MAX_MEMBERS];
 
     /** A key, the column that it names, if any, and otherwise a wanted one that it resembles. */
@@ -58,7 +59,10 @@ final class JsonSplitter extends CopyingSplitter {
         }
         present.clear();
         nearMisses.clear();
-        int members = plain.scan(line);
+        int members = plain.scanBetween(gaps, line);
+        if (members == 0) {
+            members = scanWithKeys(line);
+        }
         if (members > 0) {
             splitPlain(members, row, copies, findings);
         } else {
@@ -83,7 +87,7 @@ final class JsonSplitter extends CopyingSplitter {
     private void splitPlain(int members, int row, ByteBuilder copies, Findings findings) {
         int named = 0;
         for (int member = 0; member < members; member++) {
-            Integer column = columnAt(member);
+            Integer column = take(requireNonNull(lastKeys[member]));
             named += column == null ? 0 : 1;
             if (column != null && fields.isWanted(column)) {
                 int start = copies.length();
@@ -95,14 +99,19 @@ final class JsonSplitter extends CopyingSplitter {
         noteKeys(row, named > 0, named < members, findings);
     }
 
-    private @Nullable Integer columnAt(int member) {
-        Text name = plain.key(member);
-        Key key = lastKeys[member];
-        if (key == null || !key.name().equals(name)) {
-            key = keyOf(name.toString());
-            lastKeys[member] = key;
+    private int scanWithKeys(Text line) {
+        int members = plain.scan(line);
+        for (int member = 0; member < members; member++) {
+            Text name = plain.key(member);
+            Key key = lastKeys[member];
+            if (key == null || !key.name().equals(name)) {
+                lastKeys[member] = keyOf(name.toString());
+            }
         }
-        return take(key);
+        if (members > 0) {
+            plain.noteGaps(line, gaps);
+        }
+        return members;
     }
 
     private @Nullable Integer columnOf(String name) {

@@ -40,6 +40,29 @@ public final class PlainJson {
         return scan(text, '[');
     }
 
+    /** The same for an object that has these gaps, and so their keys, which are not found again. */
+    int scanBetween(JsonGaps gaps, Text line) {
+        bytes = line.bytes();
+        end = line.end();
+        members = 0;
+        int count = line.length() <= MAX_BYTES ? gaps.members() : 0;
+        int index = line.start();
+        for (int member = 0; member < count; member++) {
+            if (!gaps.isAt(member, bytes, index, end)) {
+                return 0;
+            }
+            valueStarts[member] = index + gaps.length(member);
+            index = afterValue(valueStarts[member], 1);
+            valueEnds[member] = index;
+        }
+        return count > 0 && end - index == gaps.length(count) && gaps.isAt(count, bytes, index, end) ? count : 0;
+    }
+
+    /** Of the object that {@link #scan} has just taken. */
+    void noteGaps(Text line, JsonGaps gaps) {
+        gaps.remember(line, valueStarts, valueEnds, members);
+    }
+
     public Text key(int member) {
         return new Text(bytes, keyStarts[member], keyEnds[member]);
     }
@@ -50,7 +73,7 @@ public final class PlainJson {
 
     /** Appends a string's characters, or any other value's own JSON text. */
     void appendValue(int member, ByteBuilder out) {
-        out.append(bytes, valueStart(member), valueEnd(member));
+        out.appendShort(bytes, valueStart(member), valueEnd(member));
     }
 
     /** Whether the value is an object or an array. */
@@ -164,10 +187,7 @@ public final class PlainJson {
     }
 
     private int afterDigits(int start) {
-        int index = start;
-        while (index < end && bytes[index] >= '0' && bytes[index] <= '9') {
-            index++;
-        }
+        int index = Words.afterDigits(bytes, start, end);
         return index > start ? index : UNUSUAL;
     }
 

@@ -6,6 +6,7 @@ import java.util.Arrays;
 
 /** A growable array of bytes. Bytes that it holds stay where they are in an array that it has outgrown. */
 public final class ByteBuilder {
+    private static final int TWO_WORDS = 2 * Long.BYTES;
     private static final int MAX_CAPACITY = Integer.MAX_VALUE - 8;
 
     private byte[] bytes;
@@ -59,6 +60,18 @@ public final class ByteBuilder {
 
     public void append(byte[] source, int start, int end) {
         System.arraycopy(source, start, reserve(end - start), length, end - start);
+        length += end - start;
+    }
+
+    /** Faster than {@link #append} where most texts fit two words. */
+    public void appendShort(byte[] source, int start, int end) {
+        if (end - start > TWO_WORDS || source.length - start < TWO_WORDS) {
+            append(source, start, end);
+            return;
+        }
+        byte[] target = reserve(TWO_WORDS);
+        Words.set(target, length, Words.get(source, start));
+        Words.set(target, length + Long.BYTES, Words.get(source, start + Long.BYTES));
         length += end - start;
     }
 

@@ -74,6 +74,21 @@ public final class Words {
         return end;
     }
 
+    /**
+     * Where the digits from {@code start} on end, at {@code end} at the latest. Counting eight at a time saves a branch on
+     * their number, which could not be predicted.
+     */
+    public static int afterDigits(byte[] bytes, int start, int end) {
+        int index = start;
+        int digits;
+        do {
+            long values = getPadded(bytes, index) ^ repeat('0');
+            digits = first(((values + repeat(0x76)) | values) & HIGH_BITS);
+            index += digits;
+        } while (digits == Long.BYTES && index < end);
+        return Math.min(index, end);
+    }
+
     public static boolean isAscii(byte[] bytes, int start, int end) {
         long seen = 0;
         int index = start;
